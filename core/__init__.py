@@ -1,0 +1,1 @@
+"""Everything MatchDesk knows and does, with no Qt and no plotting."""

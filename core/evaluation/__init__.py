@@ -1,0 +1,1 @@
+"""Judging a matcher or a blocking pass against the truth."""

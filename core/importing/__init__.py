@@ -1,0 +1,1 @@
+"""Bringing a file's pairs or verdicts into a workspace."""

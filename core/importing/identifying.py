@@ -1,0 +1,131 @@
+"""Which stored record each of a file's ids means, and the two doubts that only the user can settle."""
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import (
+    Array,
+    Table,
+    Texts,
+    blanks,
+    encoded,
+    filled,
+    firsts,
+    matches,
+    numbers,
+    pc,
+    positions,
+    whole,
+)
+from ..problems import Problem, Question
+from ..state import identity
+from ..wording import counted
+from ..workspace import Workspace
+
+ID_CHOICES = {
+    "shared": "Shared: an id means the same record at every facility",
+    "per-facility": "Per facility: each facility numbers its own patients",
+}
+ZERO_CHOICES = {
+    "restore": "They are the same records: put the zeros back",
+    "keep": "They are different records: keep the ids as written",
+}
+
+
+def _facilities(people: Table) -> Texts:
+    return whole(people["facility"]) if "facility" in people.column_names else blanks(people.num_rows)
+
+
+def keys_of(people: Table, per_facility: bool) -> Texts:
+    source = identity.sources(whole(people["source"]), _facilities(people), per_facility)
+    return whole(identity.keys(source, whole(people["id"])))
+
+
+def ids_answer(workspace: Workspace, given: str | None) -> str | None:
+    remembered = workspace.settings.get("ids")
+    if given and remembered and given != remembered and workspace.register.live_imports:
+        raise Problem(
+            f"This workspace's ids are {remembered}, and its pairs rest on that. "
+            f"To make them {given}, withdraw its imports first or start a new workspace."
+        )
+    return given or remembered
+
+
+def record_numbers(workspace: Workspace, people: Table) -> Array:
+    state = workspace.state
+    return identity.record_numbers(
+        keys_of(people, state.per_facility), workspace.details.keys(), state.versions.record
+    )
+
+
+def ask_about_facilities(workspace: Workspace, people: Table, record: Array, file: str) -> None:
+    """Asks, the first time that one id with no source stands under two facilities."""
+    facility = _facilities(people)
+    counts = filled(facility) & ~filled(people["source"])
+    if not counts.any():
+        return
+    state, details = workspace.state, workspace.details
+    stored = np.zeros(len(state.versions), bool)
+    for side in (state.sightings.version_a, state.sightings.version_b):
+        stored[side[state.live_sightings()]] = True
+    stored &= filled(details.column("facility"))
+    names, _ = encoded(pa.chunked_array([details.column("facility").filter(stored), facility.filter(counts)]))
+    records = np.concatenate((state.versions.record[stored], record[counts]))
+    one = np.empty(records.max() + 1, names.dtype)
+    one[records] = names
+    if (one[records] != names).any():
+        raise Question(
+            f"In {file}, an id appears under one facility that is also known under another. "
+            "Do your facilities share one set of ids?",
+            "ids",
+            ID_CHOICES,
+        )
+
+
+def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, file: str) -> Table:
+    """Queries ids that differ from known ones only by leading zeros, which a spreadsheet drops."""
+    state, ids = workspace.state, whole(people["id"])
+    if answer == "keep" or not workspace.register.live_imports:
+        return people
+    known = workspace.details.column("id")
+    live = np.zeros(len(state.records), bool)
+    for side in (state.pairs.a, state.pairs.b):
+        live[side[state.pairs.present()]] = True
+    live = live[state.versions.record]
+    padded_here, padded_before = _padded(ids), _padded(known) & live
+    if padded_here.any() == padded_before.any():
+        return people
+    source = identity.sources(whole(people["source"]), _facilities(people), state.per_facility)
+    candidates = np.flatnonzero(padded_before if padded_before.any() else live)
+    candidates = candidates[firsts(encoded(pa.array(state.versions.record[candidates]))[0])]
+    stripped = identity.keys(
+        workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0")
+    )
+    wanted = identity.keys(source, pc.utf8_ltrim(ids, "0"))
+    found = positions(wanted, stripped)
+    found[positions(identity.keys(source, ids), workspace.details.keys().filter(live)) >= 0] = -1
+    if (found < 0).all():
+        return people
+    count = counted(len(np.unique(found[found >= 0])), "id")
+    if answer is None:
+        choices = ZERO_CHOICES | ({"restore": "They are the same records"} if padded_here.any() else {})
+        raise Question(
+            f"{file} has {count} that this workspace knows {'without' if padded_here.any() else 'with'} leading "
+            "zeros, which spreadsheets drop. Are they the same records?",
+            "leading-zeros",
+            choices,
+        )
+    codes, _ = encoded(stripped)
+    if (np.bincount(codes)[codes[found[found >= 0]]] > 1).any():
+        raise Problem(
+            f"{file} has an id that could be either of two known ones once its zeros are put back. "
+            "Export the file again, and keep the id column as text."
+        )
+    restored = pc.if_else(found >= 0, known.take(candidates[np.maximum(found, 0)]), ids)
+    return people.set_column(people.column_names.index("id"), "id", restored)
+
+
+def _padded(ids: Texts) -> Array:
+    padded = numbers(pc.starts_with(ids, "0")).copy()
+    padded[padded] = matches(ids.filter(padded), r"^0\d+$")
+    return padded

@@ -1,0 +1,272 @@
+"""Importing a file of pairs."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from ..arrays import Array, numbers
+from ..clock import BACKLOG, NEVER
+from ..intake.cells import read_day
+from ..intake.dates import DateReader
+from ..intake.faults import Faults
+from ..intake.headings import words
+from ..intake.layout import Layout
+from ..intake.pairs import PairList, layout_of, read_pairs, read_records, with_records
+from ..intake.reading import read_sheet
+from ..intake.sheet import Sheet
+from ..model import VERDICTS, Origin, Record, Scale
+from ..problems import Problem, Question
+from ..progress import Progress, between, silent
+from ..state.register import Import
+from ..state.state import State
+from ..store.batches import Batch
+from ..store.events import Event, Kind
+from ..team.roles import require_supervisor
+from ..workspace import Workspace
+from . import batching, identifying
+from .request import Outcome, Request
+
+
+def import_pairs(workspace: Workspace, request: Request, progress: Progress = silent) -> Outcome:
+    require_importable(workspace)
+    progress("Reading the file", 0)
+    return Importer(workspace, request, read_sheet(request.file, request.sheet)).run(progress)
+
+
+def require_importable(workspace: Workspace) -> None:
+    if workspace.access.is_demo:
+        raise Problem(
+            "The demo has no secret passphrase, so it takes no files. Create a workspace of your own."
+        )
+    if workspace.packet:
+        raise Problem("A work packet takes no files. Import them into the workspace that it came from.")
+
+
+def withdraw(workspace: Workspace, number: int) -> None:
+    """Takes back import `number`, counted from 0. Decisions that people made stay."""
+    require_supervisor(workspace, "withdraw an import")
+    imports = workspace.register.imports
+    if not 0 <= number < len(imports):
+        raise Problem(f"There is no import {number + 1}. This workspace has had {len(imports)}.")
+    if imports[number].withdrawn:
+        raise Problem(f"Import {number + 1} was already withdrawn.")
+    workspace.record(Kind.WITHDRAWAL, {"file": imports[number].event.body["file"]}, imports[number].event.id)
+
+
+class Importer:
+    """One sheet on its way into a workspace."""
+
+    def __init__(self, workspace: Workspace, request: Request, sheet: Sheet) -> None:
+        workspace.catch_up()
+        self.workspace, self.sheet = workspace, sheet
+        self._memory_key = "layout:" + xxhash.xxh64_hexdigest(str(sorted(map(words, sheet.columns))).encode())
+        remembered = workspace.settings.get(self._memory_key, {})
+        taken = {tuple(words(heading)) for heading in request.columns.values()}
+        columns = {
+            n: h for n, h in remembered.get("columns", {}).items() if not h or tuple(words(h)) not in taken
+        }
+        scale = request.scale
+        if (
+            scale is None
+            and remembered.get("scale")
+            and not request.columns.keys() & {"score", "probability"}
+        ):
+            scale = Scale.named(remembered["scale"])
+        self.request = replace(request, columns=columns | request.columns, scale=scale)
+        self.layout: Layout = layout_of(sheet, self.request.columns)
+        self.dates = DateReader(
+            sheet.name, workspace.zone, request.date_order or workspace.settings.get("date_order")
+        )
+        self.faults = Faults(sheet)
+        self.outcome = Outcome()
+
+    def run(self, progress: Progress = silent, trial: bool = False) -> Outcome:
+        """A trial works out what would happen and stores nothing."""
+        workspace = self.workspace
+        ids = identifying.ids_answer(workspace, self.request.ids)
+        try:
+            if (ids == "per-facility") != workspace.state.per_facility:
+                workspace.reload(per_facility=ids == "per-facility")
+            return self._run(ids, progress, trial)
+        finally:
+            if workspace.state.per_facility != workspace.register.per_facility:
+                workspace.reload()
+
+    def _run(self, ids: str | None, progress: Progress, trial: bool) -> Outcome:
+        workspace, outcome = self.workspace, self.outcome
+        progress("Checking the rows", 0.2)
+        pairs = self.read()
+        progress("Matching with known records", 0.35)
+        pairs, record = self.identify(pairs, ask=ids is None)
+        about = self.describe()
+        if any(
+            entry.event.body["fingerprint"] == about["fingerprint"]
+            for entry in workspace.register.live_imports
+        ):
+            return Outcome(repeated=True, first_pair=outcome.first_pair)
+        progress("Matching with known records", 0.5)
+        batch = self.batch(pairs, record)
+        del pairs
+        event = batching.import_event(workspace, batch, self.brings_sightings, about)
+        before = workspace.state
+        was = before.pairs.present(), before.pairs.judged(*VERDICTS), before.pairs.closed == NEVER
+        if trial:
+            after = before.copy()
+            workspace.absorb(
+                after, Import(event, len(after.imports), len(after.versions), len(after.sightings)), batch
+            )
+            after.refresh()
+        else:
+            batching.publish(workspace, batch, event, between(progress, 0.6, 0.9), lambda: self._memory(ids))
+            after = workspace.state
+        self._count(batch, after, *was)
+        if not trial and not workspace.interactive:
+            workspace.tidy()
+        return outcome
+
+    brings_sightings = True
+
+    def read(self) -> PairList:
+        request = self.request
+        pairs = read_pairs(self.sheet, self.layout, request.origin, request.scale, self.dates, self.faults)
+        self.scale = pairs.scale
+        if request.records:
+            sheet = read_sheet(request.records)
+            records = read_records(sheet, replace(self.dates, file=sheet.name))
+            pairs.people, self.outcome.without_details = with_records(pairs.people, records, sheet)
+        if len(pairs.left):
+            self.outcome.first_pair = _record(pairs, pairs.left[0]), _record(pairs, pairs.right[0])
+        self.date_rows(pairs)
+        if request.threshold is not None:
+            if np.isnan(pairs.cells.score).all() and len(pairs.left):
+                raise Problem(
+                    f"{self.sheet.name} has no scores for a threshold to apply to. Say which column holds them."
+                )
+            if pairs.scale == Scale.PROBABILITY and not 0 <= request.threshold <= 1:
+                raise Problem(
+                    f"The scores in {self.sheet.name} are probabilities, so give a threshold from 0 to 1."
+                )
+            below = (pairs.cells.score < request.threshold) & (pairs.cells.origin == int(Origin.ALGORITHM))
+            pairs.cells.origin[below] = Origin.AUDIT
+        return pairs
+
+    @property
+    def day(self) -> int | None:
+        return read_day(self.request.date, self.workspace.zone) if self.request.date else None
+
+    def date_rows(self, pairs: PairList) -> None:
+        undated = pairs.cells.day == NEVER
+        if (day := self.day) is not None:
+            pairs.cells.day[undated] = day
+        elif self.request.complete:
+            raise Question("On which day was this the EMPI's whole open list?", "date", {})
+        elif undated.all() and (undated & ~self.faults.bad[pairs.place]).any():
+            raise Question(
+                f"{self.sheet.name} has no dates, and each pair counts in the month that the EMPI listed it. "
+                "When was that?",
+                "date",
+                {},
+            )
+        else:
+            cause = "there is no date; fill it in, or give a date for rows that have none"
+            self.faults.add(pairs.place[undated], self.layout.columns.get("date", ""), cause)
+
+    def identify(self, pairs: PairList, ask: bool) -> tuple[PairList, Array]:
+        workspace, name = self.workspace, self.sheet.name
+        pairs.people = identifying.with_zeros_checked(
+            workspace, pairs.people, self.request.leading_zeros, name
+        )
+        record = identifying.record_numbers(workspace, pairs.people)
+        if ask:
+            identifying.ask_about_facilities(workspace, pairs.people, record, name)
+        distinct = record[pairs.left] != record[pairs.right]
+        if self.layout.two_sided:
+            cause = "the record is paired with itself; correct one of the ids, or delete the row"
+            self.faults.add(pairs.place[~distinct], self.layout.columns.get("id_b", ""), cause)
+        self.check(pairs, record)
+        if not self.request.skip_bad_rows:
+            self.faults.refuse()
+        if self.faults.count and self.request.complete:
+            raise Problem(
+                f"{name} cannot be the complete list with rows left out: their pairs would be closed. "
+                "Correct those rows, or import it as an ordinary list."
+            )
+        self.outcome.left_out, self.outcome.bad_rows = self.faults.count, self.faults.listed
+        pairs = pairs.only(distinct & ~self.faults.bad[pairs.place])
+        if not len(pairs.left) and not self.request.complete:
+            self.faults.refuse()
+            raise Problem(
+                f"{name} holds no pairs. Check that it is the right file, and that the export finished."
+            )
+        return pairs, record
+
+    def check(self, pairs: PairList, record: Array) -> None:
+        """A place for faults that show only once the records are known."""
+
+    def batch(self, pairs: PairList, record: Array) -> Batch:
+        versions, hashes, shown = batching.new_versions(self.workspace, pairs, record)
+        rows = batching.row_table(pairs, shown, self.dates, undated_now=False)
+        return Batch(versions, hashes, rows, batching.remark_table(pairs))
+
+    def describe(self) -> dict[str, Any]:
+        request = self.request
+        options = asdict(replace(request, skip_bad_rows=False, date_order=None, ids=None, leading_zeros=None))
+        options |= {
+            "columns": self.layout.columns,
+            "scale": self.scale,
+            "date": self.day,
+            "kind": type(self).__name__,
+        }
+        options |= {"file": self.content(), "records": request.records and _fingerprint(request.records)}
+        fingerprint = xxhash.xxh3_128_hexdigest(json.dumps(options, sort_keys=True).encode())
+        complete = self.day if request.complete and self.day != BACKLOG else None
+        paths = [str(path.resolve()) for path in (request.file, request.records) if path and path.is_file()]
+        return {"file": self.sheet.name, "paths": paths, "fingerprint": fingerprint, "complete": complete}
+
+    def content(self) -> str:
+        if self.request.file.is_file():
+            return _fingerprint(self.request.file)
+        cells = [column.to_pylist() for column in self.sheet.columns.values()]
+        return xxhash.xxh3_128_hexdigest(json.dumps(cells).encode())
+
+    def _memory(self, ids: str | None) -> list[Event]:
+        request, settings = self.request, self.workspace.settings
+        memory: dict[str, Any] = {"ids": ids, "date_order": request.date_order}
+        if request.columns or request.scale is not None:
+            scale = request.scale.word if request.scale is not None else None
+            memory[self._memory_key] = {"columns": request.columns, "scale": scale}
+        changed = {name: value for name, value in memory.items() if value and settings.get(name) != value}
+        return [self.workspace.event(Kind.SETTING, changed)] if changed else []
+
+    def _count(self, batch: Batch, after: State, present: Array, decided: Array, was_open: Array) -> None:
+        outcome, pairs, old = self.outcome, after.pairs, len(present)
+        brought = np.zeros(len(pairs), bool)
+        number = len(after.imports) - 1
+        brought[after.sightings.pair[after.sightings.batch == number]] = True
+        brought[after.decisions.pair[after.decisions.batch == number]] = True
+        outcome.pairs = int(brought.sum())
+        outcome.known = int((brought[:old] & present).sum())
+        outcome.new = outcome.pairs - outcome.known
+        outcome.already_decided = int((brought[:old] & present & decided).sum())
+        outcome.verdicts = int(np.count_nonzero(numbers(batch.rows["verdict"])))
+        outcome.linked = int((brought & pairs.of(Origin.LINKED)).sum())
+        outcome.closed = int((was_open & present & ~brought[:old] & (pairs.closed[:old] != NEVER)).sum())
+
+
+def _record(pairs: PairList, row: int) -> Record:
+    fields = pairs.people.slice(int(row), 1).to_pylist()[0]
+    return Record(
+        fields.pop("source"), fields.pop("id"), {name: value for name, value in fields.items() if value}
+    )
+
+
+def _fingerprint(path: Path) -> str:
+    digest = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

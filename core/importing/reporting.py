@@ -1,0 +1,61 @@
+"""A pair that someone found outside the algorithm."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import blanks, numbers, pc, positions, texts
+from ..clock import day_text, today
+from ..intake.faults import BadRows
+from ..intake.headings import SIDES
+from ..intake.reading import sheet_of_table
+from ..model import Origin, Record
+from ..problems import Problem
+from ..state import identity
+from ..workspace import Workspace
+from .importing import Importer
+from .request import Request
+
+FORM = "Reported duplicate"
+
+
+def known_records(workspace: Workspace, id_: str) -> list[Record]:
+    """The records that have this id, under any source."""
+    ids = workspace.details.column("id")
+    versions = np.flatnonzero(numbers(pc.equal(ids, id_.strip())))
+    return [
+        workspace.details.record(r) for r in np.unique(workspace.state.versions.record[versions]).tolist()
+    ]
+
+
+def report_duplicate(
+    workspace: Workspace, a: Record, b: Record, date: str = "", note: str = "", ids: str | None = None
+) -> tuple[int, bool]:
+    """Returns the pair, and whether it is new. What is typed about a known record never replaces it."""
+    if not a.id.strip() or not b.id.strip():
+        raise Problem("Both records need an id. Enter each one's MRN.")
+    row = {"date": date or day_text(today(workspace.zone)), "note": note}
+    for side, record in zip(SIDES, (a, b), strict=True):
+        known = _number(workspace, record) >= 0
+        fields = {
+            n: v for n, v in record.fields.items() if not known or (n == "facility" and not record.source)
+        }
+        row |= {f"{n}_{side}": v for n, v in ({"id": record.id, "source": record.source} | fields).items()}
+    names = {name[:-2] for name in row if name[-2:] in ("_a", "_b")}
+    row = {f"{name}_{side}": "" for name in sorted(names) for side in SIDES} | row
+    sheet = sheet_of_table(FORM, pa.table({name: [value] for name, value in row.items()}))
+    request = Request(Path(), origin=Origin.REPORTED, ids=ids, leading_zeros="keep")
+    try:
+        outcome = Importer(workspace, request, sheet).run()
+    except BadRows as error:
+        raise Problem(f"{error.rows[0].cause.split(';')[0].capitalize()}. Check what you entered.") from None
+    records = [np.array([_number(workspace, record)]) for record in (a, b)]
+    return int(workspace.state.find_pairs(*records)[0]), outcome.new > 0
+
+
+def _number(workspace: Workspace, record: Record) -> int:
+    facility = texts([record.fields.get("facility", "").strip()]) if record.fields else blanks(1)
+    source = identity.sources(texts([record.source.strip()]), facility, workspace.state.per_facility)
+    version = positions(identity.keys(source, texts([record.id.strip()])), workspace.details.keys())[0]
+    return int(workspace.state.versions.record[version]) if version >= 0 else -1

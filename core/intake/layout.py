@@ -1,0 +1,149 @@
+"""Which column holds which field."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ..bundled import word_lists
+from ..problems import Problem
+from .headings import MARKS, SIDES, meaning, unmarked, words
+
+RECORD_FIELDS = tuple(word_lists("headings")["record"])
+ROW_FIELDS = tuple(word_lists("headings")["row"])
+SCORE_FIELDS = ("probability", "weight", "score")
+ALL_FIELDS = (*ROW_FIELDS, *RECORD_FIELDS, *(f"{name}_{side}" for name in RECORD_FIELDS for side in SIDES))
+# One record can have two of these, so a 1 and a 2 do not make them sides.
+_OFTEN_NUMBERED = {"address", "phone", "email"}
+
+
+@dataclass
+class Layout:
+    """`columns` maps fields to headings. `others` holds the unknown headings that come in twos."""
+
+    columns: dict[str, str] = field(default_factory=dict)
+    others: dict[str, tuple[str, str]] = field(default_factory=dict)
+
+    @property
+    def two_sided(self) -> bool:
+        both = [name for name in RECORD_FIELDS if all(f"{name}_{side}" in self.columns for side in SIDES)]
+        return "id" in both or ("group" not in self.columns and len(set(both) - _OFTEN_NUMBERED) > 0)
+
+    def side(self, side: str) -> dict[str, str]:
+        """A record's fields. A column with no side, such as one Facility, speaks for both records."""
+        found = {name: self.columns.get(f"{name}_{side}") or self.columns.get(name) for name in RECORD_FIELDS}
+        return {name: heading for name, heading in found.items() if heading}
+
+    def unused(self, headings: Iterable[str]) -> list[str]:
+        used = {*self.columns.values(), *(heading for two in self.others.values() for heading in two)}
+        return [heading for heading in headings if heading not in used]
+
+
+def best_columns(section: str, headings: Iterable[str]) -> dict[str, str]:
+    found = [(meant, heading) for heading in headings if (meant := meaning(section, words(heading)))]
+    columns: dict[str, str] = {}
+    for meant, heading in sorted(found, key=lambda entry: entry[0].rank):
+        columns.setdefault(meant.field, heading)
+    return columns
+
+
+def guess_layout(headings: list[str], chosen: Mapping[str, str], file: str) -> Layout:
+    """`chosen` holds the user's own choices, which come first; an empty heading leaves a field out."""
+    chosen = {_field(name): _heading(heading, headings, file) for name, heading in chosen.items()}
+    free = [heading for heading in headings if heading not in chosen.values()]
+    layout = _sided_layout(free)
+    layout.columns |= best_columns("row", layout.unused(free))
+    _choose(layout, chosen)
+    if layout.two_sided:
+        if "group" not in chosen:
+            layout.columns.pop("group", None)
+        shared = best_columns("record", layout.unused(free))
+        # A lone Source beside a pair is as likely to say who raised it, so only a Facility is shared.
+        if "facility" in shared and "facility_a" not in layout.columns:
+            layout.columns["facility"] = shared["facility"]
+        if "created" in shared and "date" not in layout.columns and "created_a" not in layout.columns:
+            layout.columns["date"] = shared["created"]
+    else:
+        layout = Layout(best_columns("row", free) | best_columns("record", free))
+    _choose(layout, chosen)
+    _settle_birth_day(layout.columns)
+    return layout
+
+
+def _choose(layout: Layout, chosen: dict[str, str]) -> None:
+    if any(chosen.get(name) for name in SCORE_FIELDS):
+        layout.columns = {n: h for n, h in layout.columns.items() if n not in SCORE_FIELDS}
+    layout.columns = {name: heading for name, heading in (layout.columns | chosen).items() if heading}
+
+
+def _field(name: str) -> str:
+    field_name = name.strip().lower()
+    if field_name not in ALL_FIELDS:
+        raise Problem(
+            f"There is no field called {name}. A pair has {', '.join(ROW_FIELDS)}. A record has "
+            f"{', '.join(RECORD_FIELDS)}; add _a or _b where a row holds two records."
+        )
+    return field_name
+
+
+def _heading(wanted: str, headings: list[str], file: str) -> str:
+    if not wanted or wanted in headings:
+        return wanted
+    for heading in headings:
+        if words(heading) == words(wanted):
+            return heading
+    raise Problem(f"{file} has no column called {wanted}. Check its spelling against the file's headings.")
+
+
+def _twins(headings: list[str], marks: tuple[str, str]) -> list[tuple[list[str], str, str]]:
+    """Each two headings that differ only in these marks, with what is left of them."""
+    sides: list[dict[str, tuple[list[str], str]]] = [{}, {}]
+    for heading in headings:
+        for side, mark in zip(sides, marks, strict=True):
+            for stem in unmarked(words(heading), mark):
+                side.setdefault(str(meaning("record", stem) or "".join(stem)), (stem, heading))
+    return [
+        (stem, left, sides[1][key][1])
+        for key, (stem, left) in sides[0].items()
+        if key in sides[1] and sides[1][key][1] != left
+    ]
+
+
+def _sided_layout(headings: list[str]) -> Layout:
+    def weight(marks: tuple[str, str]) -> int:
+        fields = {meant.field for stem, *_ in _twins(headings, marks) if (meant := meaning("record", stem))}
+        return len(fields - _OFTEN_NUMBERED) + 2 * ("id" in fields)
+
+    present = {word for heading in headings for word in words(heading)} | {""}
+    possible = sorted((marks for marks in MARKS if present.issuperset(marks)), key=weight, reverse=True)
+    layout = Layout()
+    for place, marks in enumerate(possible):
+        twins = _twins(layout.unused(headings), marks)
+        known = [(meant, a, b) for stem, a, b in twins if (meant := meaning("record", stem))]
+        for meant, a, b in sorted(known, key=lambda entry: entry[0].rank):
+            doubtful = place > 0 and meant.field in _OFTEN_NUMBERED and marks[1].isdigit()
+            if f"{meant.field}_a" not in layout.columns and not doubtful and len(layout.unused((a, b))) == 2:
+                layout.columns |= {f"{meant.field}_a": a, f"{meant.field}_b": b}
+        if place == 0:
+            for stem, a, b in twins:
+                if len(layout.unused((a, b))) == 2:
+                    layout.others.setdefault(_stem_label(a, marks[0], stem), (a, b))
+    return layout
+
+
+def _stem_label(heading: str, mark: str, stem: list[str]) -> str:
+    label = re.sub(rf"(?i)[\W_]*{mark}\W*$|^{mark}[\W_]+", "", heading, count=1) if mark else heading
+    return label if words(label) == stem else " ".join(stem)
+
+
+def _settle_birth_day(columns: dict[str, str]) -> None:
+    """Birth Day is the day of the month beside a month and a year, and else the whole date."""
+    for suffix in ("", "_a", "_b"):
+        date, day = f"birth_date{suffix}", f"birth_day{suffix}"
+        split = f"birth_month{suffix}" in columns and f"birth_year{suffix}" in columns
+        if split and day not in columns and "day" in "".join(words(columns.get(date, ""))):
+            columns[day] = columns.pop(date)
+        elif not split and day in columns and date not in columns:
+            columns[date] = columns.pop(day)
+        if date in columns or not (split and day in columns):
+            for part in ("day", "month", "year"):
+                columns.pop(f"birth_{part}{suffix}", None)

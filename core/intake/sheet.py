@@ -1,0 +1,139 @@
+"""A file's cells as trimmed text, without the rows that are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ..arrays import Array, Texts, filled, in_parallel, matches, numbers, pc, whole
+from ..problems import Problem
+from .headings import recognised, words
+from .limits import MOST_COLUMNS, MOST_ROWS, require_within
+
+HEADER_WITHIN = 60  # rows
+_SPACE = " \t\r\n\u00a0\u200b\u200e\u200f\ufeff\u202f\u3000"
+_FOOTER = (
+    r"^[\s*=#-]*((grand |sub-?)?totals?\b|(row|record|pair)s? ?(count|:)|count\b|sum\b|page \d|end of\b"
+    r"|\(?[\d,.]+ (rows?|records?|pairs?|duplicates?)\b|(report )?(generated|printed|exported|run)\b"
+    r"|confidential|(notes?|source|summary):)"
+)
+
+
+class BadRow(NamedTuple):
+    row: int
+    column: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"row {self.row:,}{f', column {self.column}' if self.column else ''}: {self.cause}"
+
+
+@dataclass
+class Sheet:
+    name: str
+    columns: dict[str, Texts]
+    rows: Array  # each row's number as a spreadsheet shows it
+    overlong: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def only(self, keep: Array) -> "Sheet":
+        if keep.all():
+            return self
+        columns = {name: column.filter(keep) for name, column in self.columns.items()}
+        return Sheet(self.name, columns, self.rows[keep], self.overlong)
+
+
+def trimmed(text: str) -> str:
+    return text.strip(_SPACE)
+
+
+def header_strength(cells: Sequence[str]) -> tuple[int, bool]:
+    """How much a row looks like headings: first by those we know, then by having several."""
+    named = [cell for cell in map(trimmed, cells) if cell]
+    return sum(map(recognised, named[:MOST_COLUMNS])), len(named) > 1
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int:
+    top = rows[:HEADER_WITHIN]
+    return max(range(len(top)), key=lambda row: header_strength(top[row]), default=0)
+
+
+def tidy(
+    name: str,
+    headings: Sequence[str],
+    cells: Sequence[Texts],
+    rows: Array,
+    titles: Iterable[Sequence[str]] = (),
+    overlong: Sequence[int] = (),
+) -> Sheet:
+    require_within(len(rows), MOST_ROWS, name, "rows")
+    headings = [" ".join(trimmed(heading).split()) for heading in headings]
+    named = zip(headings, in_parallel(_clean, cells), strict=True)
+    kept = [(place, heading, column) for place, (heading, column) in enumerate(named, 1)]
+    kept = [(place, heading, column) for place, heading, column in kept if heading or filled(column).any()]
+    require_within(len(kept), MOST_COLUMNS, name, "columns")
+    if not kept:
+        raise Problem(f"{name} is empty. Check that the export finished.")
+    names = _distinct([heading or f"Column {place}" for place, heading, _ in kept])
+    sheet = Sheet(name, dict(zip(names, (column for *_, column in kept), strict=True)), rows, list(overlong))
+    return sheet.only(~_furniture(sheet, [heading for _, heading, _ in kept], titles))
+
+
+def _distinct(headings: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    names: dict[str, None] = {}
+    for heading in headings:
+        seen[heading.lower()] += 1
+        name = heading if seen[heading.lower()] == 1 else f"{heading} ({seen[heading.lower()]})"
+        while name in names:
+            name += "'"
+        names[name] = None
+    return list(names)
+
+
+def _clean(column: Texts) -> Texts:
+    column = pc.utf8_trim(whole(column), _SPACE)
+    data = np.frombuffer(column.buffers()[2] or b"", np.uint8)
+    if data.min(initial=32) < 32:
+        column = pc.replace_substring_regex(column, r"[\x00-\x1f]+", " ")
+    # What spreadsheets and our own exports put round a value to keep it text.
+    if pc.any(pc.or_(pc.starts_with(column, "'"), pc.starts_with(column, '="'))).as_py():
+        column = pc.replace_substring_regex(column, r"""^(?:'([=+\-@\d].*)|="(.*)")$""", r"\1\2")
+    return column
+
+
+def _furniture(sheet: Sheet, headings: list[str], titles: Iterable[Sequence[str]]) -> Array:
+    """Blank rows, rules, repeated headings and titles, and totals."""
+    columns = list(sheet.columns.values())
+    count = np.zeros(len(sheet), np.int16)
+    for column in columns:
+        count += filled(column)
+    repeated = np.arange(len(sheet))
+    for heading, column in zip(headings, columns, strict=True):
+        if heading and len(repeated):
+            cells = column if len(repeated) == len(sheet) else column.take(repeated)
+            repeated = repeated[numbers(pc.equal(pc.ascii_lower(cells), heading.lower()))]
+    furniture = count == 0
+    furniture[repeated] = True
+    ruled = np.flatnonzero(numbers(pc.starts_with(columns[0], "--")))
+    furniture[ruled] |= np.all([matches(column.take(ruled), r"^[-= ]*$") for column in columns], axis=0)
+
+    # A totals line fills few cells, so a patient who happens to be called Total is safe.
+    sparse = np.flatnonzero((count > 0) & (count <= max(2, len(columns) // 2)))
+    if len(sparse):
+        lead = pc.coalesce(*(_or_null(column.take(sparse)) for column in columns))
+        above = [next((trimmed(cell) for cell in row if trimmed(cell)), "") for row in titles]
+        furniture[sparse] |= matches(lead, _FOOTER) | numbers(pc.is_in(lead, pa.array(above, pa.string())))
+    if len(sheet) and words(columns[0][-1].as_py()) in (["total"], ["totals"], ["grand", "total"]):
+        furniture[-1] |= all(re.fullmatch(r"[\d.,%\s]*", column[-1].as_py()) for column in columns[1:])
+    return furniture
+
+
+def _or_null(column: Texts) -> Texts:
+    return pc.if_else(pc.equal(column, ""), pa.scalar(None, pa.string()), column)

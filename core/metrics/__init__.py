@@ -1,0 +1,1 @@
+"""Pure functions from counts and arrays to figures."""

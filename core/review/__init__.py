@@ -1,0 +1,1 @@
+"""A reviewer's work: choosing pairs, deciding them, and what follows."""

@@ -1,0 +1,76 @@
+"""How a pair sits among the other pairs that touch its records."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..clock import NEVER
+from ..model import Origin, Verdict
+from ..state import graph
+from ..state.state import State
+
+SPRAWLING = 100  # pairs in one cluster
+
+
+class Surroundings(NamedTuple):
+    touching: list[int]
+    contradiction: bool
+    judged_apart: int | None  # a false pair that separates these two by way of a merge
+    implied_true: bool
+
+
+def people(state: State, joined: Array) -> Array:
+    """For each record, a number shared by all that these pairs join."""
+    return graph.components(state.pairs.a[joined], state.pairs.b[joined], len(state.records))[1]
+
+
+def contradicted(state: State) -> Array:
+    """False pairs whose records true pairs join all the same, and those true pairs."""
+    pairs = state.pairs
+    true = pairs.confirmed() & pairs.looped
+    person = people(state, true)
+    inside = (person[pairs.a] == person[pairs.b]) & pairs.present()
+    broken = inside & pairs.judged(Verdict.FALSE)
+    return broken | (true & np.isin(person[pairs.a], person[pairs.a[broken]], kind="table"))
+
+
+def _reach(start: int, a: Array, b: Array) -> Array:
+    found = np.array([start])
+    while True:
+        near = np.isin(a, found) | np.isin(b, found) if len(found) > 1 else (a == start) | (b == start)
+        if not near.any():
+            return found
+        found = np.unique(np.concatenate((found, a[near], b[near])))
+        a, b = a[~near], b[~near]
+
+
+def surroundings(state: State, pair: int) -> Surroundings:
+    pairs = state.pairs
+    others = np.flatnonzero(pairs.cluster == int(pairs.cluster[pair]))
+    if len(others) == 1:
+        return Surroundings([], False, None, False)
+    others = others[pairs.origin[others] != int(Origin.WITHDRAWN)]
+    x, y = int(pairs.a[pair]), int(pairs.b[pair])
+    a, b = pairs.a[others], pairs.b[others]
+    touching = others[((a == x) | (a == y) | (b == x) | (b == y)) & (others != pair)]
+    if not pairs.looped[pair] or not pairs.verdict[touching].any():
+        return Surroundings(touching.tolist(), False, None, False)
+
+    verdict = pairs.verdict[others]
+    true = (verdict == int(Verdict.TRUE)) & (pairs.origin[others] != int(Origin.LINKED))
+    false = np.flatnonzero(verdict == int(Verdict.FALSE))
+    person = _reach(x, a[true], b[true])
+    joined = y in person
+    contradiction = joined and bool((np.isin(a[false], person) & np.isin(b[false], person)).any())
+    merged = (pairs.merged[others] != NEVER) & ~pairs.relisted[others] & (others != pair)
+    apart = None
+    if merged.any():
+        left, right = _reach(x, a[merged], b[merged]), _reach(y, a[merged], b[merged])
+        across = np.isin(a[false], left) & np.isin(b[false], right) | np.isin(a[false], right) & np.isin(
+            b[false], left
+        )
+        apart = next((other for other in others[false[across]].tolist() if other != pair), None)
+    return Surroundings(
+        touching.tolist(), contradiction, apart, joined and pairs.verdict[pair] == Verdict.NONE
+    )

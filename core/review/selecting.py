@@ -1,0 +1,151 @@
+"""Finding and ordering the pairs that a selection describes."""
+
+import numpy as np
+
+from ..arrays import Array, highest, scrambled
+from ..clock import NEVER
+from ..model import Origin, Verdict
+from ..summary import places, standing
+from ..team import double_review, handouts
+from ..workspace import Workspace
+from . import groups
+from .selection import QUEUED, Selection
+
+
+def matching(workspace: Workspace, selection: Selection) -> Array:
+    return _described(workspace, selection) & in_state(workspace, selection)
+
+
+def _described(workspace: Workspace, selection: Selection) -> Array:
+    """By everything that a decision cannot change."""
+    pairs = workspace.state.pairs
+    chosen = pairs.of(*map(Origin, selection.origins)) if selection.origins else pairs.present()
+    if selection.period and selection.state != "standing":
+        chosen &= pairs.within(selection.period)
+    if selection.scores:
+        chosen &= (pairs.score >= selection.scores[0]) & (pairs.score < selection.scores[1])
+    if selection.facility is not None:
+        chosen &= _either(workspace, places.versions_at(workspace, "facility", selection.facility))
+    if selection.newer:
+        chosen &= places.versions_at(workspace, *selection.newer)[places.newer_versions(workspace)]
+    if selection.overlap is not None:
+        chosen &= places.overlaps(workspace)[selection.overlap]
+    if selection.caution:
+        from ..compare.index import index_cautions
+
+        chosen &= index_cautions(workspace) & selection.caution > 0
+    if selection.pairs is not None:
+        chosen &= np.isin(np.arange(len(pairs)), np.array(selection.pairs, int), kind="table")
+    for word in selection.search.replace(",", " ").split():
+        found = [workspace.details.containing(name, word) for name in ("id", "last_name", "first_name")]
+        chosen &= _either(workspace, found[0] | found[1] | found[2])
+    return chosen
+
+
+def _either(workspace: Workspace, versions: Array) -> Array:
+    state = workspace.state
+    records = versions[state.records.version]
+    return records[state.pairs.a] | records[state.pairs.b]
+
+
+def in_state(workspace: Workspace, selection: Selection) -> Array:
+    state = workspace.state
+    pairs = state.pairs
+    chosen = _state_mask(workspace, selection)
+    if selection.verdicts:
+        chosen &= pairs.judged(*map(Verdict, selection.verdicts))
+    if selection.reason is not None:
+        reasons = np.append(state.decisions.reason, -1)[pairs.decision]
+        chosen &= reasons == state.words.get(selection.reason, -2)
+    if selection.verdicts or selection.state in ("true", "false", "indeterminate"):
+        chosen &= ~double_review.concealed(workspace)
+    return chosen
+
+
+def _state_mask(workspace: Workspace, selection: Selection) -> Array:
+    pairs = workspace.state.pairs
+    match selection.state:
+        case "pending" | "skipped":
+            waiting = pairs.judged(Verdict.NONE) & (pairs.closed == NEVER)
+            if not selection.origins and not workspace.packet:
+                waiting &= pairs.of(*QUEUED)
+            if selection.state == "skipped":
+                return waiting & pairs.skipped
+            return (waiting & ~pairs.skipped | changed_since_indeterminate(workspace)) & ~handouts.out(
+                workspace
+            )
+        case "true" | "false" | "indeterminate" | "disputed":
+            return pairs.judged(Verdict.named(selection.state))
+        case "unsettled":
+            return pairs.pending()
+        case "closed":
+            return pairs.judged(Verdict.NONE, Verdict.DISPUTED) & (pairs.closed != NEVER)
+        case "unmerged":
+            return pairs.confirmed() & (pairs.closed == NEVER)
+        case "standing" if selection.period:
+            return standing.standing_pairs(workspace, selection.period)
+        case "contradicted":
+            return groups.contradicted(workspace.state)
+        case "second":
+            return double_review.awaiting(workspace, workspace.person) & ~handouts.out(workspace)
+        case "sample":
+            from ..sampling import awaiting_review
+
+            return awaiting_review(workspace) & ~handouts.out(workspace)
+    return np.ones(len(pairs), bool)
+
+
+def changed_since_indeterminate(workspace: Workspace) -> Array:
+    """Indeterminate pairs whose demographics are no longer those that were judged."""
+    state = workspace.state
+    changed = np.zeros(len(state.pairs), bool)
+    unsure = np.flatnonzero(state.pairs.judged(Verdict.INDETERMINATE) & (state.pairs.closed == NEVER))
+    for side in (state.decisions.version_a, state.decisions.version_b):
+        then = side[state.pairs.decision[unsure]]
+        now = state.records.version[state.versions.record[then]]
+        if (then != now).any():
+            digests = workspace.details.digests("demographics")
+            changed[unsure] |= digests[then] != digests[now]
+    return changed
+
+
+def queue(workspace: Workspace, selection: Selection) -> Array:
+    """The pairs in working order, those that share a record together.
+
+    The order rests on all the pairs described, decided or not, so it is the same after a restart.
+    """
+    pairs = workspace.state.pairs
+    described = np.flatnonzero(_described(workspace, selection))
+    if selection.order == "random" or selection.state == "sample":
+        key = scrambled(described)
+    elif selection.order == "age":
+        key = -pairs.day[described].astype(float)
+    else:
+        key = np.nan_to_num(pairs.score[described] * (1 if selection.order == "score" else -1), nan=-np.inf)
+    cluster = pairs.cluster[described]
+    # A sprawling cluster is no one patient, and keeping it together would undo the order asked for.
+    together = np.bincount(cluster)[cluster] <= groups.SPRAWLING
+    lead = np.where(together, highest(cluster, int(cluster.max(initial=0)) + 1, key, -np.inf)[cluster], key)
+    wanted = np.flatnonzero(in_state(workspace, selection)[described])
+    order = wanted[np.argsort(-lead[wanted])]
+    rank = np.cumsum(np.append(False, lead[order][1:] != lead[order][:-1]))[: len(order)]
+    tied = np.flatnonzero(np.bincount(rank)[rank] > 1)
+    rows = order[tied]
+    order[tied] = rows[np.lexsort((rows, -key[rows], rank[tied] << 32 | cluster[rows]))]
+    return described[order]
+
+
+def sorted_by(workspace: Workspace, chosen: Array, column: str, descending: bool) -> Array:
+    """`column` is one of the pairs' own, or an indexed field with _a or _b."""
+    state = workspace.state
+    if column[-2:] in ("_a", "_b"):
+        versions = state.records.version[getattr(state.pairs, column[-1])[chosen]]
+        key = workspace.details.ranks(column[:-2])[versions]
+    else:
+        key = getattr(state.pairs, column)[chosen]
+    if column == "score":
+        return chosen[np.argsort(np.nan_to_num(-key if descending else key, nan=np.inf))]
+    if column == "verdict":
+        key = np.where(double_review.concealed(workspace)[chosen], 0, key)
+    packed = (-key.astype(np.int64) if descending else key.astype(np.int64)) << 32 | chosen
+    return np.sort(packed) & 0xFFFFFFFF

@@ -1,0 +1,59 @@
+"""A description of some pairs. Queues, filters, packets and the links behind figures are all one of these."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from ..model import Origin
+from ..period import Period
+
+STATES = {
+    "pending": "To review",
+    "skipped": "Skipped",
+    "indeterminate": "Indeterminate",
+    "disputed": "Disputed",
+    "contradicted": "Contradictions",
+    "second": "Second review",
+    "sample": "Random sample",
+    "true": "True matches",
+    "false": "False matches",
+    "unsettled": "No verdict yet",
+    "closed": "Closed without a verdict",
+    "unmerged": "Confirmed, not yet merged",
+    "standing": "Standing in the period",
+    "": "Any state",
+}
+ORDERS = {
+    "score": "Highest score first",
+    "low score": "Lowest score first",
+    "age": "Oldest first",
+    "random": "At random",
+}
+QUEUED = (Origin.ALGORITHM, Origin.REPORTED, Origin.AUDIT)
+
+
+@dataclass(frozen=True)
+class Selection:
+    state: str = ""
+    period: Period | None = None
+    origins: tuple[int, ...] = ()
+    scores: tuple[float, float] | None = None  # from the first, up to but not including the second
+    facility: str | None = None  # of either record
+    newer: tuple[str, str] | None = None  # a field of the newer record, and its value
+    overlap: bool | None = None
+    reason: str | None = None
+    caution: int = 0
+    search: str = ""
+    pairs: tuple[int, ...] | None = None
+    verdicts: tuple[int, ...] = ()
+    order: str = "score"
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"period": self.period and self.period.text}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Selection":
+        values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in data.items()}
+        return cls(**values | {"period": data["period"] and Period.parse(data["period"])})
+
+
+TO_REVIEW = Selection("pending")

@@ -1,0 +1,1 @@
+"""Keeping a workspace whole, and accounting for who did what."""

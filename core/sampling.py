@@ -1,0 +1,229 @@
+"""A random sample of a period's unreviewed pairs, drawn a little at a time."""
+
+import secrets
+import uuid
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from .arrays import Array, numbers
+from .metrics import estimates
+from .metrics.figure import Estimate
+from .model import Origin, Verdict
+from .period import Period
+from .problems import Problem
+from .store.blobs import pack
+from .store.events import Event, Kind
+from .workspace import Workspace
+
+DEFAULT_MARGIN = 2.0  # points
+_PIECE_ROWS = 100_000
+
+
+@dataclass
+class Sample:
+    """The frame lists the pairs that were unreviewed at the start, stratum by stratum, in random order.
+
+    A stratum's sample is the first so many of its list, so the frame and the draws are all that an auditor needs.
+    """
+
+    workspace: Workspace
+    event: Event
+
+    @property
+    def period(self) -> Period:
+        return Period.parse(self.event.body["period"])
+
+    @property
+    def origin(self) -> Origin:
+        return Origin.named(self.event.body["origin"])
+
+    @property
+    def _draws(self) -> list[Event]:
+        return [e for e in self.workspace.register.events[Kind.DRAW] if e.body["sample"] == self.event.id]
+
+    @property
+    def margin(self) -> float:
+        return [self.event, *self._draws][-1].body["margin"]
+
+    @cached_property
+    def frame(self) -> Array:
+        def read() -> Array:
+            table = self.workspace.batches.table(self.event.body["batch"], "frame") or pa.table({})
+            if self.event.body["per_facility"] == self.workspace.state.per_facility:
+                return numbers(table["pair"])
+            return self.workspace.state.pairs_of_versions(np.column_stack([numbers(table[s]) for s in "ab"]))
+
+        return self.workspace.details.remembered(f"frame {self.event.id}", read)
+
+    @cached_property
+    def stratum(self) -> Array:
+        return np.repeat(np.arange(len(self.event.body["sizes"])), self.event.body["sizes"])
+
+    @cached_property
+    def _turn(self) -> Array:
+        """Each frame pair's place in its stratum's list."""
+        sizes = np.array(self.event.body["sizes"])
+        return np.arange(len(self.frame)) - (np.cumsum(sizes) - sizes)[self.stratum]
+
+    @property
+    def drawn(self) -> Array:
+        """A mask over the frame."""
+        reach = self._draws[-1].body["reach"] if self._draws else [0] * len(self.event.body["sizes"])
+        return self._turn < np.array(reach)[self.stratum]
+
+    def _by_stratum(self, chosen: Array) -> Array:
+        return np.bincount(self.stratum[chosen], minlength=len(self.event.body["sizes"]))
+
+    @cached_property
+    def _belongs(self) -> Array:
+        pairs = self.workspace.state.pairs
+        return pairs.within(self.period) & pairs.of(self.origin)
+
+    @cached_property
+    def covered(self) -> Array:
+        """The period's pairs that the sample speaks for: the frame, and those known at the start."""
+        pairs = self.workspace.state.pairs
+        covered = ~pairs.pending()
+        covered[self.event.body["pairs"] :] = False
+        covered[self.frame] = True
+        return covered & self._belongs
+
+    @property
+    def uncovered(self) -> int:
+        return int(np.count_nonzero(self._belongs & ~self.covered))
+
+    @cached_property
+    def _open(self) -> Array:
+        return (self.workspace.state.pairs.pending() & self._belongs)[self.frame]
+
+    @cached_property
+    def reviewed(self) -> Array:
+        return self.drawn & ~self._open & self._belongs[self.frame]
+
+    @property
+    def awaiting(self) -> Array:
+        return self.frame[self.drawn & self._open]
+
+    def _strata(self, verdict: Verdict) -> tuple[Array, Array, Array]:
+        hit = self.workspace.state.pairs.judged(verdict)[self.frame]
+        return (
+            self._by_stratum(self.reviewed & hit),
+            self._by_stratum(self.reviewed),
+            self._by_stratum(self._open),
+        )
+
+    def total(self, verdict: Verdict) -> Estimate | None:
+        """How many covered pairs have this verdict or would get it. None until every stratum has been seen."""
+        hits, drawn, rest = self._strata(verdict)
+        if ((drawn < np.minimum(estimates.PILOT // 2, drawn + rest)) & (rest > 0)).any():
+            return None
+        judged = self.workspace.state.pairs.judged(verdict)
+        known = int(np.count_nonzero(judged & self.covered))
+        value, low, high = estimates.estimate_rest(hits, drawn, rest)
+        outside = ~self.drawn & ~self._open & self._belongs[self.frame]
+        if outside.any():
+            # Work done since the draw may have picked the easy pairs and left a rest that is unlike the sample.
+            # The interval therefore also covers what the sample alone says of them all.
+            alone = estimates.estimate_rest(hits, drawn, rest + self._by_stratum(outside))
+            found = int(np.count_nonzero(judged[self.frame] & outside))
+            low, high = (
+                max(0, min(low, alone.low - found)),
+                min(float(rest.sum()), max(high, alone.high - found)),
+            )
+        return Estimate(known + value, known + low, known + high)
+
+    def weigh(self, weight: Array) -> Array:
+        """Gives each reviewed sample pair the weight of those it stands for, and returns those pairs."""
+        _, drawn, rest = self._strata(Verdict.TRUE)
+        weight[self.frame[self.reviewed]] = (1 + rest / np.maximum(drawn, 1))[self.stratum[self.reviewed]]
+        return self.frame[self._open]
+
+    def wanted(self, margin: float) -> Array:
+        """How many more pairs each stratum needs reviewed."""
+        return estimates.next_draws(*self._strata(Verdict.TRUE), int(self.covered.sum()), margin / 100)
+
+    def draw(self, margin: float) -> None:
+        """Draws on, unless drawn pairs still await a verdict: a skipped pair is never replaced."""
+        reach = self._by_stratum(self.drawn)
+        more = np.zeros_like(reach) if len(self.awaiting) else self.wanted(margin)
+        for stratum in np.flatnonzero(more).tolist():
+            turns = self._turn[(self.stratum == stratum) & self._open]
+            reach[stratum] = turns[more[stratum] - 1] + 1
+        if more.any() or margin != self.margin:
+            self.workspace.record(
+                Kind.DRAW, {"sample": self.event.id, "reach": reach.tolist(), "margin": margin}
+            )
+
+
+def samples(workspace: Workspace, period: Period | None = None) -> list[Sample]:
+    """The latest sample for each period and origin."""
+    events = [
+        e for e in workspace.register.events[Kind.SAMPLE] if e.body["pairs"] <= len(workspace.state.pairs)
+    ]
+    latest = {(event.body["period"], event.body["origin"]): event for event in events}
+    return [Sample(workspace, e) for (text, _), e in latest.items() if period is None or text == period.text]
+
+
+def awaiting_review(workspace: Workspace) -> Array:
+    waiting = np.zeros(len(workspace.state.pairs), bool)
+    for sample in samples(workspace):
+        waiting[sample.awaiting] = True
+    return waiting
+
+
+def draw_sample(
+    workspace: Workspace,
+    period: Period,
+    origin: Origin = Origin.ALGORITHM,
+    margin: float | None = None,
+    seed: int | None = None,
+    afresh: bool = False,
+) -> Sample:
+    """Starts the period's sample, or carries it on."""
+    if margin is not None and not 0.1 <= margin <= 25:
+        raise Problem("The margin must be from 0.1 to 25 points.")
+    if origin == Origin.REPORTED:
+        raise Problem("Reported pairs are each reviewed, not sampled. Choose algorithm, audit or linked.")
+    workspace.catch_up()
+    sample = next((s for s in samples(workspace, period) if s.origin == origin and not afresh), None)
+    if sample is None:
+        sample = _start(workspace, period, origin, margin or DEFAULT_MARGIN, seed)
+    elif seed not in (None, sample.event.body["seed"]):
+        raise Problem(
+            f"This period's sample was drawn with seed {sample.event.body['seed']}. Leave the seed out, or start afresh."
+        )
+    sample.draw(margin or sample.margin)
+    return Sample(workspace, sample.event)
+
+
+def continue_samples(workspace: Workspace) -> None:
+    for sample in samples(workspace):
+        sample.draw(sample.margin)
+
+
+def _start(workspace: Workspace, period: Period, origin: Origin, margin: float, seed: int | None) -> Sample:
+    state = workspace.state
+    pairs = state.pairs
+    frame = np.flatnonzero(pairs.within(period) & pairs.of(origin) & pairs.pending())
+    if not len(frame):
+        raise Problem(
+            f"{period.label} has no unreviewed {origin.word} pairs, so there is nothing to estimate."
+        )
+    if seed is not None and seed < 0:
+        raise Problem("The seed cannot be negative.")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    frame = np.random.default_rng(seed).permutation(frame)
+    stratum = estimates.stratify(pairs.score[frame])
+    frame = frame[np.argsort(stratum, kind="stable")].astype(np.int32)
+    shown = {"a": state.records.version[pairs.a[frame]], "b": state.records.version[pairs.b[frame]]}
+    table, batch = pa.table({"pair": frame} | shown), uuid.uuid4().hex
+    starts = range(0, len(frame), _PIECE_ROWS)
+    digest = workspace.store.write_batch(
+        batch, (("frame", number, pack(table.slice(at, _PIECE_ROWS))) for number, at in enumerate(starts))
+    )
+    body = {"period": period.text, "origin": origin.word, "margin": margin, "seed": seed, "pairs": len(pairs)}
+    body |= {"sizes": np.bincount(stratum).tolist(), "batch": batch, "digest": digest}
+    return Sample(workspace, workspace.record(Kind.SAMPLE, body | {"per_facility": state.per_facility}))

@@ -1,0 +1,1 @@
+"""Batches and log become the table of pairs as they stand."""

@@ -1,0 +1,46 @@
+"""A table of NumPy columns that grows cheaply, one row at a time."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array
+
+SPARE_ROWS = 4096
+
+
+def column(dtype: Any, default: Any = 0) -> Array:
+    return np.array([default], dtype)
+
+
+class Columns:
+    """A subclass declares its columns with `column`; on an instance each is an array of `len` rows."""
+
+    def __init__(self) -> None:
+        declared = vars(type(self)).items()
+        self._defaults = {name: value for name, value in declared if isinstance(value, np.ndarray)}
+        self._room = {name: default[:0] for name, default in self._defaults.items()}
+        self._rows = 0
+        vars(self).update(self._room)
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def extend(self, count: int, **values: Any) -> None:
+        start, end = self._rows, self._rows + count
+        for name, default in self._defaults.items():
+            room = self._room[name]
+            if end > len(room):
+                self._room[name] = np.empty(end + max(SPARE_ROWS, end // 8), room.dtype)
+                self._room[name][:start] = room[:start]
+            self._room[name][start:end] = values.get(name, default)
+            setattr(self, name, self._room[name][:end])
+        self._rows = end
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in self._defaults}
+
+    def copy(self) -> Self:
+        twin = type(self)()
+        twin.extend(len(self), **self.arrays())
+        return twin

@@ -1,0 +1,1 @@
+"""The only SQL: the log, the batches and the caches."""

@@ -1,0 +1,1 @@
+"""Several people on one body of work: roles, packets and double review."""

@@ -1,0 +1,73 @@
+"""Which packets are out, with whom, and since when."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..problems import Problem
+from ..store.events import Event, Kind
+from ..workspace import Workspace
+from .roles import require_supervisor
+
+
+class Handout(NamedTuple):
+    event: Event
+    pairs: Array
+    waiting: Array  # those of its pairs that have not come back decided
+    recalled: bool
+    returned_at: int | None
+
+    @property
+    def reviewer(self) -> str:
+        return self.event.body["reviewer"]
+
+    @property
+    def is_out(self) -> bool:
+        return not self.recalled and len(self.waiting) > 0
+
+    @property
+    def status(self) -> str:
+        if not len(self.waiting):
+            return "Done"
+        return "Recalled" if self.recalled else "Out" if self.returned_at is None else "Out, part merged"
+
+
+def handouts(workspace: Workspace, with_recalled: bool = True) -> list[Handout]:
+    state, events = workspace.state, workspace.register.events
+    recalled = {event.body["packet"] for event in events[Kind.RECALL]}
+    returned = {event.body["packet"]: event.at for event in events[Kind.RETURN]}
+    wanted = [event for event in events[Kind.PACKET] if with_recalled or event.id not in recalled]
+    if not wanted:
+        return []
+    every = state.pairs_of_versions([two for event in wanted for two in event.body["shown"]])
+    found, done = [], {}
+    for event, pairs in zip(
+        wanted, np.split(every, np.cumsum([len(e.body["shown"]) for e in wanted])), strict=False
+    ):
+        person = state.word_number(workspace.register.person(event.body["reviewer"]))
+        if person not in done:
+            done[person] = np.flatnonzero(
+                (state.persons()[state.decisions.reviewer] == person) & state.decisions.live
+            )
+        rows = done[person][state.decisions.at[done[person]] > event.body["after"]]
+        waiting = pairs[(pairs >= 0) & ~np.isin(pairs, state.decisions.pair[rows])]
+        found.append(Handout(event, pairs, waiting, event.id in recalled, returned.get(event.id)))
+    return found
+
+
+def out(workspace: Workspace) -> Array:
+    """The pairs that someone is working on elsewhere."""
+    away = np.zeros(len(workspace.state.pairs), bool)
+    for handout in handouts(workspace, with_recalled=False):
+        away[handout.waiting] = True
+    return away
+
+
+def recall(workspace: Workspace, number: int) -> None:
+    """Puts a packet's undecided pairs back in the queues. If it turns up later, it can still be merged."""
+    require_supervisor(workspace, "recall a packet")
+    every = handouts(workspace)
+    if not 0 <= number < len(every) or not every[number].is_out:
+        raise Problem(f"Packet {number + 1} is not out.")
+    workspace.record(Kind.RECALL, {"packet": every[number].event.id, "reviewer": every[number].reviewer})

@@ -1,0 +1,1 @@
+"""A summary becomes charts, a PDF or a workbook."""
