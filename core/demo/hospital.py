@@ -134,6 +134,12 @@ def _undecided(row: Row) -> Row:
 
 def create_demo(path: Path, progress: Progress = silent) -> Workspace:
     """Replaces an earlier demo at this path, and nothing else."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Problem(
+            f"The folder {path.parent} could not be made: {error.strerror}. Choose another."
+        ) from None
     if path.exists():
         if not cipher.is_demo(path):
             raise Problem(f"{path} is a workspace of your own. Choose another folder for the demo.")

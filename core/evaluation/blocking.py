@@ -1,5 +1,6 @@
 """A blocking result against the truth."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -44,6 +45,16 @@ class Blocking:
     def reduction_ratio(self) -> Figure:
         saved = None if self.possible is None else self.possible - self.comparisons
         return ratio(saved, self.possible, "There are no possible pairs.", if_missing=_NO_SIZES)
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """The three that matter in blocking come first."""
+        counts, saved = self.classification, {"reduction_ratio": self.reduction_ratio}
+        return (
+            {"recall": counts["recall"], **saved, "miss_rate": counts["miss_rate"], **counts.figures}
+            if counts
+            else saved
+        )
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -200,6 +211,12 @@ def _lost(blocks: _Blocks, entity: Array, members: Array) -> list[tuple[str, str
 
 def _several_sources(table: Columns) -> bool:
     return "source" in table and "x" not in table and len(table["source"].unique()) > 1
+
+
+def read_sizes(text: str) -> list[int]:
+    if not re.fullmatch(r"([1-9][0-9]*(, *[1-9][0-9]*)*)?", text.strip()):
+        raise Problem("Write the size as one whole number, or two with a comma between: 25343,24613.")
+    return [int(size) for size in re.findall("[0-9]+", text)]
 
 
 def evaluate_blocking(

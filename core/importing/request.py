@@ -3,9 +3,28 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..clock import time_text
 from ..intake.sheet import BadRow
 from ..model import Origin, Record, Scale
+from ..state.register import Register
 from ..wording import counted
+
+IMPORT_HEADINGS = ("Import", "When", "By", "File", "Kind", "Rows", "Status")
+
+
+def import_rows(register: Register) -> list[list[str]]:
+    return [
+        [
+            str(entry.number + 1),
+            time_text(entry.event.at, register.zone),
+            register.person(entry.event.actor),
+            entry.event.body["file"],
+            entry.kind,
+            f"{entry.event.body['rows']:,}",
+            "Withdrawn" if entry.withdrawn else "In use",
+        ]
+        for entry in register.imports
+    ]
 
 
 @dataclass(frozen=True)

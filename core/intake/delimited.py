@@ -91,7 +91,10 @@ def _parse(body: Any, delimiter: str, width: int, quoted: bool) -> tuple[list[An
             pa.BufferReader(body),
             _arrow_csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=1 << 23),
             _arrow_csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=quoted, ignore_empty_lines=False, invalid_row_handler=handler
+                delimiter=delimiter,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
             ),
             _arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )

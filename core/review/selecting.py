@@ -5,10 +5,10 @@ import numpy as np
 from ..arrays import Array, highest, scrambled
 from ..clock import NEVER
 from ..model import Origin, Verdict
-from ..summary import places, standing
+from ..summary import places, standing, workload
 from ..team import double_review, handouts
 from ..workspace import Workspace
-from . import groups
+from . import groups, merging
 from .selection import QUEUED, Selection
 
 
@@ -20,7 +20,7 @@ def _described(workspace: Workspace, selection: Selection) -> Array:
     """By everything that a decision cannot change."""
     pairs = workspace.state.pairs
     chosen = pairs.of(*map(Origin, selection.origins)) if selection.origins else pairs.present()
-    if selection.period and selection.state != "standing":
+    if selection.period and selection.state not in ("standing", "cleared"):
         chosen &= pairs.within(selection.period)
     if selection.scores:
         chosen &= (pairs.score >= selection.scores[0]) & (pairs.score < selection.scores[1])
@@ -54,10 +54,20 @@ def in_state(workspace: Workspace, selection: Selection) -> Array:
     chosen = _state_mask(workspace, selection)
     if selection.verdicts:
         chosen &= pairs.judged(*map(Verdict, selection.verdicts))
+    if selection.any_of:
+        kinds = [
+            pairs.of(*map(Origin, origins)) & pairs.judged(*map(Verdict, verdicts or Verdict))
+            for origins, verdicts in selection.any_of
+        ]
+        chosen &= np.logical_or.reduce(kinds)
     if selection.reason is not None:
         reasons = np.append(state.decisions.reason, -1)[pairs.decision]
         chosen &= reasons == state.words.get(selection.reason, -2)
-    if selection.verdicts or selection.state in ("true", "false", "indeterminate"):
+    if (
+        selection.verdicts
+        or any(verdicts for _, verdicts in selection.any_of)
+        or selection.state in ("true", "false", "indeterminate")
+    ):
         chosen &= ~double_review.concealed(workspace)
     return chosen
 
@@ -80,8 +90,12 @@ def _state_mask(workspace: Workspace, selection: Selection) -> Array:
             return pairs.pending()
         case "closed":
             return pairs.judged(Verdict.NONE, Verdict.DISPUTED) & (pairs.closed != NEVER)
-        case "unmerged":
-            return pairs.confirmed() & (pairs.closed == NEVER)
+        case "ready" | "held":
+            work = merging.worklist(workspace)
+            status = np.append(work.status, -1)[work.group_of[pairs.a]]
+            return pairs.confirmed() & (status == merging.Status[selection.state.upper()])
+        case "cleared" if selection.period:
+            return workload.cleared(workspace, selection.period)
         case "standing" if selection.period:
             return standing.standing_pairs(workspace, selection.period)
         case "contradicted":

@@ -18,7 +18,9 @@ STATES = {
     "false": "False matches",
     "unsettled": "No verdict yet",
     "closed": "Closed without a verdict",
-    "unmerged": "Confirmed, not yet merged",
+    "ready": "Ready to merge",
+    "held": "Held back from merging",
+    "cleared": "Cleared in the period",
     "standing": "Standing in the period",
     "": "Any state",
 }
@@ -45,6 +47,9 @@ class Selection:
     search: str = ""
     pairs: tuple[int, ...] | None = None
     verdicts: tuple[int, ...] = ()
+    any_of: tuple[
+        tuple[tuple[int, ...], tuple[int, ...]], ...
+    ] = ()  # origins, each with verdicts or with none for all
     order: str = "score"
 
     def as_json(self) -> dict[str, Any]:

@@ -215,6 +215,6 @@ class Session:
     def save_place(self) -> None:
         state = self.workspace.state
         saw = state.shown_versions(int(self._queue[self._place])) if self._place < len(self._queue) else None
-        lasting = self.selection if self.selection.pairs is None else TO_REVIEW
+        lasting = self.selection if self.selection.pairs is None and not self.selection.any_of else TO_REVIEW
         place = {"selection": lasting.as_json(), "saw": saw, "per_facility": state.per_facility}
         self.workspace.configure({self._place_key: place})

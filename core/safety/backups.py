@@ -109,24 +109,3 @@ def is_due(access: FileAccess, last_change: int) -> bool:
     return newest is None or (
         datetime.now(UTC) - newest.made >= EVERY and last_change / 1e6 > newest.made.timestamp()
     )
-
-
-def restore(backup: FileAccess, path: Path) -> Path | None:
-    """Puts a backup in the workspace's place. What stood there is kept, and its new name returned."""
-    sharing.require_unused(path)
-    staged = path.with_name(f".{path.name}.restored")
-    write_copy(backup, replace(backup, path=staged))
-    try:
-        kept = (
-            path.with_name(f"{path.stem} before restore {datetime.now():%Y-%m-%d %H%M%S}{path.suffix}")
-            if path.exists()
-            else None
-        )
-        # A leftover journal belongs to the old file, and would corrupt the restored one.
-        for ending in ("", "-wal", "-shm", "-journal"):
-            if (part := Path(f"{path}{ending}")).exists():
-                part.replace(f"{kept}{ending}") if kept else part.unlink()
-        staged.replace(path)
-    except OSError as error:
-        raise Problem(f"{path.name} could not be replaced: {error.strerror}.") from None
-    return kept

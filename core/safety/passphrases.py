@@ -1,48 +1,20 @@
-"""Changing a passphrase, and keeping one in the system's keyring."""
+"""Changing a passphrase, for the workspace and its backups."""
 
-import contextlib
 from dataclasses import replace
-from pathlib import Path
 
 from ..problems import Problem
 from ..progress import Progress, silent
 from ..store import cipher, sharing
-from ..store.access import public_address
 from ..store.cipher import FileAccess
 from ..store.events import Kind
+from ..team.roles import require_supervisor
+from ..workspace import Workspace
 from . import backups
-
-_SERVICE = "MatchDesk"
-
-
-def remembered(address: str | Path) -> str | None:
-    import keyring
-
-    with contextlib.suppress(Exception):  # each system's keyring fails in its own way, and none is needed
-        return keyring.get_password(_SERVICE, public_address(address))
-    return None
-
-
-def remember(address: str | Path, secret: str | None) -> None:
-    """None forgets it."""
-    import keyring
-
-    try:
-        if secret is not None:
-            keyring.set_password(_SERVICE, public_address(address), secret)
-        elif remembered(address) is not None:
-            keyring.delete_password(_SERVICE, public_address(address))
-    except Exception:
-        raise Problem(
-            "This computer has no keyring that can hold the passphrase, so it will be asked for."
-        ) from None
+from .keyring import remember, remembered
 
 
 def change_passphrase(access: FileAccess, passphrase: str, progress: Progress = silent) -> FileAccess:
     """The workspace must be closed. At every moment, the old passphrase or the new one opens all of it."""
-    from ..team.roles import require_supervisor
-    from ..workspace import Workspace
-
     if access.is_demo:
         raise Problem("The demo has no passphrase to change.")
     new = cipher.new_access(access.path, passphrase)
@@ -58,6 +30,12 @@ def change_passphrase(access: FileAccess, passphrase: str, progress: Progress = 
     with Workspace(new) as workspace:
         rekey_backups(new, [event.body["old_key"] for event in workspace.store.events_of([Kind.PASSPHRASE])])
     return new
+
+
+def recovery_key(access: FileAccess) -> str:
+    with Workspace(access) as workspace:
+        workspace.record(Kind.EXPORT, {"what": "the recovery key"})
+    return access.recovery_key
 
 
 def rekey_backups(access: FileAccess, old_keys: list[str]) -> None:

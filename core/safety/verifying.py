@@ -16,6 +16,11 @@ class Verification(NamedTuple):
     head: str
     faults: list[str]
 
+    def sentence(self) -> str:
+        if self.faults:
+            return " ".join((*self.faults, "Stop using this file, and restore a backup."))
+        return f"The workspace is whole, and its log of {self.events:,} events is unbroken. Log head: {self.head}"
+
 
 def verify(workspace: Workspace, progress: Progress = silent, head: str = "") -> Verification:
     """`head` is one that an issued report printed. It must still be in the chain."""

@@ -12,6 +12,7 @@ from ..metrics.figure import Estimate, Figure, ratio
 from ..model import VERDICTS, Origin, Verdict
 from ..period import Period
 from ..sampling import Sample, samples
+from ..wording import counted
 from ..workspace import Workspace
 
 TRUE, FALSE, UNSURE = VERDICTS
@@ -43,6 +44,22 @@ class SampleNote:
     margin_met: bool
     true_share: Estimate | None  # in percent
     missed: Estimate | None  # FNMP, from a sample of audit pairs
+
+    def sentence(self) -> str:
+        so_far = f"{self.reviewed:,} reviewed of {counted(self.covered, 'pair')}."
+        if self.true_share:
+            so_far += f" True matches: an estimated {Figure(None, percent=True, estimate=self.true_share).estimate_text()}."
+        next_step = (
+            "is met"
+            if self.margin_met
+            else f"is not yet met; {counted(self.awaiting, 'drawn pair')} to review"
+        )
+        late = (
+            f" It does not cover {counted(self.uncovered, 'pair')} that came after the draw."
+            if self.uncovered
+            else ""
+        )
+        return f"{so_far} The margin of ±{self.margin:g} points {next_step}.{late}"
 
     def as_json(self) -> dict[str, Any]:
         estimates = {"true_share": self.true_share, "FNMP": self.missed}

@@ -16,6 +16,7 @@ from ..metrics.scores import by_class, no_scores, score_metrics
 from ..model import Origin, Scale, Verdict
 from ..period import Period
 from ..state.tables import Pairs
+from ..wording import counted
 from ..workspace import Workspace
 from . import standing
 from .estimating import SampleNote, with_estimates
@@ -46,6 +47,19 @@ class Kpis:
     def unjudged(self) -> int:
         """The pairs that the classification leaves out."""
         return int(self.tally[Origin.ALGORITHM :, [PENDING, Verdict.INDETERMINATE, CLOSED]].sum())
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.provisional:
+            notes.append(
+                f"Provisional: {counted(self.pending, 'pair')} still to review. The rates are counts so far, "
+                "each shown with the range in which it must end."
+            )
+        if self.entered_months:
+            notes.append(
+                f"This includes {counted(self.entered_months, 'month')} entered as counts, without pairs."
+            )
+        return notes
 
     def as_json(self) -> dict[str, Any]:
         days = (

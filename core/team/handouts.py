@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..clock import time_text
 from ..problems import Problem
 from ..store.events import Event, Kind
 from ..workspace import Workspace
@@ -71,3 +72,21 @@ def recall(workspace: Workspace, number: int) -> None:
     if not 0 <= number < len(every) or not every[number].is_out:
         raise Problem(f"Packet {number + 1} is not out.")
     workspace.record(Kind.RECALL, {"packet": every[number].event.id, "reviewer": every[number].reviewer})
+
+
+HANDOUT_HEADINGS = ("Packet", "Reviewer", "Handed out", "Pairs", "Not back", "Status", "Last merged")
+
+
+def handout_rows(workspace: Workspace) -> list[list[str]]:
+    return [
+        [
+            str(number),
+            handout.reviewer,
+            time_text(handout.event.at, workspace.zone),
+            f"{len(handout.pairs):,}",
+            f"{len(handout.waiting):,}",
+            handout.status,
+            time_text(handout.returned_at, workspace.zone) if handout.returned_at else "",
+        ]
+        for number, handout in enumerate(handouts(workspace), 1)
+    ]

@@ -1,0 +1,193 @@
+"""import, decide, imports, withdraw, facts and find."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...core.problems import Problem
+from .common import Address, File, OriginName, ScaleName, opened, print_table, progress_bar, say
+
+if TYPE_CHECKING:
+    from ...core.importing.request import Outcome
+
+commands = typer.Typer()
+Order = StrEnum("Order", ["mdy", "dmy"])
+Ids = StrEnum("Ids", {"shared": "shared", "per_facility": "per-facility"})
+Zeros = StrEnum("Zeros", ["restore", "keep"])
+Map = Annotated[
+    list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Say which column holds a field.")
+]
+DateOrder = Annotated[Order | None, typer.Option(help="For dates that could be month first or day first.")]
+IdsOption = Annotated[Ids | None, typer.Option(help="Whether facilities share one set of ids.")]
+SheetOption = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
+ZerosOption = Annotated[
+    Zeros | None, typer.Option(help="For ids that differ from known ones by leading zeros.")
+]
+Skip = Annotated[bool, typer.Option("--skip-bad-rows", help="Leave out rows with faults, and list them.")]
+Count = Annotated[int | None, typer.Option()]
+
+
+def _answers(mapping: list[str] | None, sheet: str | None, **choices: StrEnum | None) -> dict[str, Any]:
+    if unclear := [entry for entry in mapping or () if "=" not in entry]:
+        raise Problem(f"--map {unclear[0]} lacks an equals sign. Write it like --map id_a=OldMRN.")
+    columns = dict(entry.split("=", 1) for entry in mapping or ())
+    return {"columns": columns, "sheet": sheet} | {
+        name: choice and choice.value for name, choice in choices.items()
+    }
+
+
+def _report(outcome: "Outcome") -> None:
+    print(*outcome.sentences(), sep="\n")
+    for row in outcome.bad_rows:
+        say(f"Left out {row}")
+
+
+@commands.command("import")
+def import_(
+    workspace: Address,
+    file: File,
+    records: Annotated[Path | None, typer.Option(help="A file with each record's details.")] = None,
+    origin: Annotated[OriginName, typer.Option(help="For rows that name none.")] = OriginName["algorithm"],
+    date: Annotated[str | None, typer.Option(help="YYYY-MM-DD or backlog, for rows that have none.")] = None,
+    complete: Annotated[
+        bool, typer.Option("--complete", help="The file is the EMPI's whole open list on --date.")
+    ] = False,
+    threshold: Annotated[
+        float | None, typer.Option(help="Rows that score below it come in as audit.")
+    ] = None,
+    score_scale: ScaleName | None = None,
+    mapping: Map = None,
+    date_order: DateOrder = None,
+    ids: IdsOption = None,
+    sheet: SheetOption = None,
+    leading_zeros: ZerosOption = None,
+    skip_bad_rows: Skip = False,
+) -> None:
+    """Import a list of possible duplicates."""
+    from ...core.importing.importing import import_pairs
+    from ...core.importing.request import Request
+    from ...core.model import Origin, Scale
+
+    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    scale = Scale.named(score_scale) if score_scale else None
+    request = Request(
+        file,
+        records,
+        Origin.named(origin),
+        date,
+        complete,
+        threshold,
+        scale,
+        skip_bad_rows=skip_bad_rows,
+        **answers,
+    )
+    with opened(workspace, changes=True) as target, progress_bar() as progress:
+        outcome = import_pairs(target, request, progress)
+    _report(outcome)
+
+
+@commands.command()
+def decide(
+    workspace: Address,
+    file: File,
+    mapping: Map = None,
+    date_order: DateOrder = None,
+    ids: IdsOption = None,
+    sheet: SheetOption = None,
+    leading_zeros: ZerosOption = None,
+    skip_bad_rows: Skip = False,
+) -> None:
+    """Take in verdicts made elsewhere, for pairs already imported."""
+    from ...core.importing.deciding import import_verdicts
+    from ...core.importing.request import Request
+
+    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    with opened(workspace, changes=True) as target, progress_bar() as progress:
+        outcome = import_verdicts(target, Request(file, skip_bad_rows=skip_bad_rows, **answers), progress)
+    _report(outcome)
+
+
+@commands.command()
+def imports(workspace: Address) -> None:
+    """List the imports."""
+    from ...core.importing.request import IMPORT_HEADINGS, import_rows
+
+    with opened(workspace) as target:
+        print_table(list(IMPORT_HEADINGS), import_rows(target.register), {0, 5})
+
+
+@commands.command()
+def withdraw(
+    workspace: Address, number: Annotated[int, typer.Argument(help="As `imports` lists it.")]
+) -> None:
+    """Take back a mistaken import. Decisions that people made stay."""
+    from ...core.importing import importing
+
+    with opened(workspace, changes=True) as target:
+        importing.withdraw(target, number - 1)
+    say(f"Import {number} is withdrawn.")
+
+
+@commands.command()
+def facts(
+    workspace: Address,
+    period: Annotated[str | None, typer.Argument(metavar="PERIOD")] = None,
+    eds: Annotated[int | None, typer.Option(help="Records in the database at the period's end.")] = None,
+    epp: Annotated[int | None, typer.Option(help="Distinct people at its end.")] = None,
+    trp: Annotated[int | None, typer.Option(help="Registrations during it.")] = None,
+    tem: Count = None,
+    tp: Count = None,
+    fpmp: Count = None,
+    imp: Count = None,
+    fnmp: Count = None,
+    tnmp: Count = None,
+    file: Annotated[Path | None, typer.Option(help="A table with a row a month, in place of PERIOD.")] = None,
+) -> None:
+    """Enter a period's facts, or the counts of a month with no pairs. With no values, show them."""
+    from ...core import facts as core
+    from ...core.metrics.catalog import ENTERED_COUNTS, FACTS
+    from ...core.metrics.figure import count_text
+
+    given = zip((*FACTS, *ENTERED_COUNTS), (eds, epp, trp, tem, tp, fpmp, imp, fnmp, tnmp), strict=True)
+    values = {name: value for name, value in given if value is not None}
+    if (period is None) == (file is None) or (file and values):
+        raise Problem("Give either a period, such as 2026-03, with its values, or --file.")
+    with opened(workspace) as target:
+        if file:
+            say(f"Entered the facts of {core.import_facts(target, file):,} periods.")
+        elif period:
+            span = core.period_named(target, period)
+            if values:
+                core.enter(target, {span: values})
+            found = {name: core.look_up(target.register.facts, span, name) for name in FACTS}
+            found |= {n: v for n, v in target.register.facts.get(span, {}).items() if n in ENTERED_COUNTS}
+            print(
+                f"{span.label}: " + ", ".join(f"{name} {count_text(value)}" for name, value in found.items())
+            )
+
+
+@commands.command()
+def find(
+    workspace: Address,
+    records: Annotated[Path, typer.Argument(metavar="RECORDS", help="A patient extract, one row a record.")],
+    date: Annotated[str, typer.Option(help="For pairs whose records have no creation dates.")] = "backlog",
+    origin: OriginName = OriginName["audit"],
+    limit: Annotated[int | None, typer.Option(help="Queue only the best so many.")] = None,
+    date_order: DateOrder = None,
+    ids: IdsOption = None,
+    sheet: SheetOption = None,
+    leading_zeros: ZerosOption = None,
+) -> None:
+    """Search a patient extract for duplicates that the EMPI missed."""
+    from ...core.finding.finding import find_duplicates
+    from ...core.importing.request import Request
+    from ...core.model import Origin
+
+    answers = _answers(None, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    with opened(workspace, changes=True) as target, progress_bar() as progress:
+        search = find_duplicates(
+            target, Request(records, origin=Origin.named(origin), date=date, **answers), limit, progress
+        )
+    print(*search.sentences(), sep="\n")

@@ -1,0 +1,1 @@
+"""Searching a patient extract for duplicates, independently of the EMPI."""

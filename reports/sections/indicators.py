@@ -1,0 +1,182 @@
+"""The first page, the HIMSS table and the trends."""
+
+import math
+from functools import partial
+
+from ...core.metrics.catalog import CATALOG, COMPANIONS, KPIS, QUALIFIES
+from ...core.metrics.figure import Figure, count_text, percent_text
+from ...core.summary.findings import meets_target
+from ...core.summary.kpis import Kpis
+from ...core.summary.summary import Summary
+from ...core.summary.trends import FEWEST_FOR_LIMITS
+from ...core.wording import counted
+from .. import charts
+from ..document import Block, Cell, Chart, Grid, Text, Tile, Tiles, count, result
+from ..links import behind, beneath
+
+_OUTCOMES = {
+    "TP": "True",
+    "FPMP": "False",
+    "IMP": "Indeterminate",
+    "PENDING": "To review",
+    "CLOSED": "Closed",
+}
+
+
+def qualifier(figure: Figure) -> str:
+    if figure.estimate:
+        return f"Estimate {figure.estimate_text()}"
+    return f"Will end from {figure.range_text()}" if figure.bounds else ""
+
+
+def _tile(summary: Summary, name: str) -> Tile:
+    figure, lines = summary.kpis.kpis[name], []
+    if figure.value is None:
+        lines.append(figure.reason)
+    elif summary.previous and (before := summary.previous.kpis[name]).value is not None:
+        unsettled = summary.previous.provisional or figure.bounds
+        arrow = (
+            ""
+            if unsettled or before.text() == figure.text()
+            else "▲ from "
+            if figure.value > before.value
+            else "▼ from "
+        )
+        so_far = " so far" if summary.previous.provisional and name not in ("EDAR", "EDDR", "DCR") else ""
+        where = (
+            summary.previous.period.label if len(summary.previous.period.label) < 16 else "the period before"
+        )
+        lines.append(f"{arrow}{before.text()}{so_far} in {where}")
+    lines += filter(None, [qualifier(figure)])
+    target, met = "", meets_target(summary, name)
+    if name in summary.targets:
+        limit = f"{'≥' if CATALOG[name].better == 'higher' else '≤'} {percent_text(summary.targets[name])}"
+        target = {True: f"✓ Target {limit} met", False: f"✗ Target {limit} missed", None: f"Target {limit}"}[
+            met
+        ]
+    label = f"{KPIS[name].name.replace(' (non-match)', '').replace('EMPI d', 'D')} ({name})"
+    return Tile(label, result(figure, behind(name, summary.period)), lines, target, met)
+
+
+def first_page(summary: Summary) -> list[Block]:
+    kpis = summary.kpis
+    blocks: list[Block] = [Text(note, "notice") for note in kpis.notes()]
+    blocks += [Tiles([_tile(summary, name) for name in KPIS]), Text("What we found", "heading")]
+    blocks += [Text(finding.text, "finding") for finding in summary.findings]
+    if kpis.counts["TEM"]:
+        parts = [
+            (label, kpis.counts[n], count_text(kpis.counts[n]), behind(n, kpis.period))
+            for n, label in _OUTCOMES.items()
+        ]
+        described = ", ".join(f"{label} {text}" for label, _, text, _ in parts)
+        blocks.append(
+            Text(f"What became of the {counted(kpis.counts['TEM'], 'pair')} that the EMPI listed", "heading")
+        )
+        blocks.append(Chart(partial(charts.outcomes, parts), 40, f"Review outcomes: {described}"))
+    if summary.restatements:
+        blocks.append(
+            Text("Figures issued earlier have changed. They are restated below the HIMSS table.", "note")
+        )
+    return blocks
+
+
+def figure_row(
+    name: str, figure: Figure, kpis: Kpis | None, title: str = "", strong: bool = True
+) -> list[Cell]:
+    metric = CATALOG[name]
+    top, bottom = (behind(name, kpis.period), beneath(name, kpis.period)) if kpis else (None, None)
+    meaning = metric.meaning if figure.value is not None else f"{metric.meaning} No value: {figure.reason}"
+    note = f"est. {figure.estimate_text()}" if figure.estimate else figure.range_text()
+    return [
+        Cell(title or metric.name, note=meaning, strong=strong),
+        Cell(metric.formula),
+        count(figure.numerator, top),
+        count(figure.denominator, bottom),
+        result(figure, top, note),
+    ]
+
+
+def figure_grid(rows: list[list[Cell]]) -> Grid:
+    return Grid(
+        ("Metric and definition", "Calculation", ">Numerator", ">Denominator", ">Result"),
+        rows,
+        (39, 19, 13, 15, 14),
+    )
+
+
+def himss_table(summary: Summary) -> list[Block]:
+    kpis, rows = summary.kpis, []
+    for name, metric in KPIS.items():
+        rows.append(figure_row(name, kpis.kpis[name], kpis, f"{metric.name} ({name})"))
+        companions = [other for other in COMPANIONS if QUALIFIES[other] == name]
+        rows += [
+            figure_row(other, kpis.kpis[other], kpis, f"↳ {CATALOG[other].name}", False)
+            for other in companions
+        ]
+    notes = ["Results are percentages. A row marked ↳ is a companion to the indicator above it."]
+    notes += ["EDD is derived from the pairs, because EDS or EPP was not entered."] * kpis.edd_derived
+    notes += [
+        "Under a provisional result stands its sample estimate, or the range in which it must end."
+    ] * kpis.provisional
+    blocks: list[Block] = [figure_grid(rows), Text(" ".join(notes), "note")]
+    if summary.restatements:
+        restated = [
+            [
+                r.period.label,
+                f"{KPIS[r.metric].name} ({r.metric})",
+                result(Figure(r.was, percent=True)),
+                result(Figure(r.now, percent=True), behind(r.metric, r.period)),
+            ]
+            for r in summary.restatements
+        ]
+        blocks += [
+            Text("Restatements", "heading"),
+            Text("Later decisions, imports or facts changed these issued figures."),
+        ]
+        blocks.append(Grid(("Period", "Metric", ">As issued", ">Now"), restated, (26, 46, 14, 14)))
+    return blocks
+
+
+def trend_charts(summary: Summary) -> list[Block]:
+    series = summary.trends
+    if not series or len(next(iter(series.values())).points) < 2:
+        return [Text("A trend takes two months of pairs, or earlier months entered as counts.", "note")]
+    limited = any(trend.centre is not None for trend in series.values())
+    intro = (
+        "The band is the range that ordinary month-to-month variation explains. A month outside it is a real shift, worth asking about."
+        if limited
+        else f"Control limits appear once {FEWEST_FOR_LIMITS} months are final."
+    )
+    months = list(zip(*(trend.points for trend in series.values()), strict=True))
+    rows = []
+    for points in reversed(months):
+        status = (
+            "Entered"
+            if points[0].entered
+            else "Provisional"
+            if any(p.provisional for p in points)
+            else "Final"
+        )
+        cells = [
+            Cell(
+                ("◆ " if p.signal else "") + p.figure.text(),
+                p.figure.value,
+                True,
+                behind(name, p.month),
+                strong=bool(p.signal),
+            )
+            for name, p in zip(series, points, strict=True)
+        ]
+        rows.append(
+            [points[0].month.label, status if any(c.value is not None for c in cells) else "No data", *cells]
+        )
+    chart = Chart(
+        partial(charts.trends, series, summary.targets),
+        16 + 118 * math.ceil(len(series) / 2),
+        "Monthly trends; the table below has the values",
+    )
+    return [
+        Text(intro),
+        chart,
+        Grid(("Month", "Status", *(f">{name}" for name in series)), rows, (20, 14, *[11] * len(series))),
+    ]
