@@ -65,6 +65,8 @@ REASONS = {
     Verdict.INDETERMINATE: ("Too little data", "Evidence conflicts", "Awaiting an answer", TEST_PATIENT),
 }
 
+ALL_REASONS = (*(r for reasons in REASONS.values() for r in reasons if r != TEST_PATIENT), TEST_PATIENT)
+
 DEMOGRAPHICS = {
     "last_name": "Last name",
     "first_name": "First name",

@@ -49,7 +49,7 @@ class Cell:
     text: str
     value: float | None = None
     percent: bool = False
-    link: Selection | None = None
+    link: Any = None  # the pairs behind it; on the dashboard, also another place to go
     note: str = ""
     strong: bool = False
 

@@ -154,9 +154,9 @@ class _PageBreakOnFirstPage(CondPageBreak):
     def __init__(self) -> None:
         super().__init__(0)
 
-    def wrap(self, availWidth: float, availHeight: float) -> tuple[float, float]:
+    def wrap(self, aW: float, aH: float) -> Any:
         self.height = 10_000 if self.canv.getPageNumber() == 1 else 0
-        return super().wrap(availWidth, availHeight)
+        return super().wrap(aW, aH)
 
 
 def _opening_height(blocks: Any) -> float:

@@ -3,7 +3,7 @@
 from typing import Any
 from xml.sax.saxutils import escape
 
-from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, Table
@@ -16,7 +16,7 @@ _ALL = (0, 0), (-1, -1)
 _CELL_SIZE = 7.8
 
 
-def _style(size: float, bold: bool = False, colour: str = INK.text, **more: Any) -> ParagraphStyle:
+def _style(size: float, bold: bool = False, colour: Any = INK.text, **more: Any) -> ParagraphStyle:
     font = BOLD if bold else REGULAR
     return ParagraphStyle(
         "",
@@ -47,11 +47,11 @@ _STYLES = {
     "met": _style(7.2, True, INK.good),
     "missed": _style(7.2, True, INK.bad),
 }
-for _side, _more in (("left", {}), ("right", {"alignment": TA_RIGHT})):
-    _STYLES[f"head {_side}"] = _style(7.2, True, INK.main, **_more)
-    _STYLES[f"cell {_side}"] = _style(_CELL_SIZE, **_more)
-    _STYLES[f"strong {_side}"] = _style(_CELL_SIZE, True, **_more)
-    _STYLES[f"aside {_side}"] = _style(6.9, colour=INK.muted, **_more)
+for _side, _alignment in (("left", TA_LEFT), ("right", TA_RIGHT)):
+    _STYLES[f"head {_side}"] = _style(7.2, True, INK.main, alignment=_alignment)
+    _STYLES[f"cell {_side}"] = _style(_CELL_SIZE, alignment=_alignment)
+    _STYLES[f"strong {_side}"] = _style(_CELL_SIZE, True, alignment=_alignment)
+    _STYLES[f"aside {_side}"] = _style(6.9, colour=INK.muted, alignment=_alignment)
 
 
 def paragraph(text: str, style: str) -> Paragraph:

@@ -73,7 +73,7 @@ class _Renderer(RendererBase):
             canvas.setLineWidth(gc.get_linewidth())
             canvas.setLineJoin(1)
             canvas.setStrokeColorRGB(*colour)
-        if opacity:
+        if rgbFace is not None:
             canvas.setFillColorRGB(*rgbFace[:3], alpha=opacity)
         canvas.drawPath(outline, stroke=int(stroke), fill=int(opacity > 0))
         canvas.restoreState()

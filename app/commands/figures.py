@@ -78,7 +78,7 @@ def report(
     from ...reports.publishing import write_report
 
     with opened(workspace) as source, progress_bar() as progress:
-        size = paper.value if paper else source.settings.get("paper", "letter")
+        size = str(paper) if paper else source.settings.get("paper", "letter")
         options = Options(size, tuple(without or ()), staff_names, comments, issue)
         write_report(source, period_named(source, period), out, options, workbook, progress)
     say(f"{'Issued' if issue else 'Wrote'} {out}.")
@@ -90,7 +90,7 @@ def export(workspace: Address, what: What, out: Out, full_ssn: FullSsn = False) 
     from ...core.exporting import exporting
 
     with opened(workspace) as source, progress_bar() as progress:
-        rows = exporting.export(source, what.value, out, full_ssn, progress=progress)
+        rows = exporting.export(source, str(what), out, full_ssn, progress=progress)
     say(f"Wrote {rows:,} rows to {out}. It is not encrypted.")
 
 

@@ -8,7 +8,7 @@ from .lists import Lists
 from .spelling import canonical, folded, without_suffix
 
 GENERATION_YEARS = 14
-FIELDS_READ = (
+FIELDS_READ: tuple[str, ...] = (
     "first_name",
     "middle_name",
     "last_name",

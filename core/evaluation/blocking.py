@@ -300,7 +300,7 @@ def blocking_by_verdicts(
     true, together = state.pairs.judged(Verdict.TRUE)[judged], _together(blocks, a, b)
     tn, fp, fn, tp = np.bincount(2 * true + together, minlength=4).tolist()
     lost = [
-        (blocks.record_name(a[at]), blocks.record_name(b[at]))
+        (blocks.record_name(int(a[at])), blocks.record_name(int(b[at])))
         for at in np.flatnonzero(true & ~together)[:MOST_LOST]
     ]
     notes = [f"The confusion counts cover only the {counted(len(judged), 'pair')} judged in this workspace."]

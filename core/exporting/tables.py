@@ -175,7 +175,7 @@ def merge_rows(workspace: Workspace) -> Table:
     work = merging.worklist(workspace)
     records = np.flatnonzero(work.group_of >= 0)
     group = work.group_of[records]
-    retires = merging.survivors(workspace, work)[group] != records
+    retires = merging.survivors(workspace, work, records)[group] != records
     order = np.lexsort((retires, group, work.status[group]))
     group, versions = group[order], workspace.state.records.version[records[order]]
     causes, distinct = encoded(pa.array(work.causes[group]))

@@ -91,7 +91,7 @@ def likely_pairs(
     columns: dict[str, pa.Array], blocks: list[Block], progress: Progress
 ) -> tuple[Array, Array, Array]:
     """The rows of each likely pair, and its probability."""
-    from splink import DuckDBAPI, Linker, SettingsCreator
+    from splink import DuckDBAPI, Linker, SettingsCreator, block_on
     from splink.internals.exceptions import EMTrainingException
 
     rows = len(blocks[0].key)
@@ -102,7 +102,7 @@ def likely_pairs(
     settings = SettingsCreator(
         link_type="dedupe_only",
         comparisons=[_comparison(field, set(fields)) for field in fields],
-        blocking_rules_to_generate_predictions=[f"l.{key} = r.{key}" for key in keys],
+        blocking_rules_to_generate_predictions=[block_on(key) for key in keys],
         probability_two_random_records_match=min(
             0.5, 2 * _expected_pairs(columns, blocks) / (rows * (rows - 1))
         ),

@@ -1,6 +1,7 @@
 """A pair that someone found outside the algorithm."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -20,17 +21,15 @@ from .request import Request
 FORM = "Reported duplicate"
 
 
-def known_records(workspace: Workspace, id_: str) -> list[Record]:
-    """The records that have this id, under any source."""
+def known_versions(workspace: Workspace, id_: str) -> list[int]:
+    """The current version of each record that has this id, under any source."""
     ids = workspace.details.column("id")
     versions = np.flatnonzero(numbers(pc.equal(ids, id_.strip())))
-    return [
-        workspace.details.record(r) for r in np.unique(workspace.state.versions.record[versions]).tolist()
-    ]
+    return workspace.state.records.version[np.unique(workspace.state.versions.record[versions])].tolist()
 
 
 def report_duplicate(
-    workspace: Workspace, a: Record, b: Record, date: str = "", note: str = "", ids: str | None = None
+    workspace: Workspace, a: Record, b: Record, date: str = "", note: str = "", **answers: Any
 ) -> tuple[int, bool]:
     """Returns the pair, and whether it is new. What is typed about a known record never replaces it."""
     if not a.id.strip() or not b.id.strip():
@@ -45,13 +44,18 @@ def report_duplicate(
     names = {name[:-2] for name in row if name[-2:] in ("_a", "_b")}
     row = {f"{name}_{side}": "" for name in sorted(names) for side in SIDES} | row
     sheet = sheet_of_table(FORM, pa.table({name: [value] for name, value in row.items()}))
-    request = Request(Path(), origin=Origin.REPORTED, ids=ids, leading_zeros="keep")
+    request = Request(Path(), origin=Origin.REPORTED, **answers)
+    importer = Importer(workspace, request, sheet)
     try:
-        outcome = Importer(workspace, request, sheet).run()
+        outcome = importer.run()
     except BadRows as error:
         raise Problem(f"{error.rows[0].cause.split(';')[0].capitalize()}. Check what you entered.") from None
-    records = [np.array([_number(workspace, record)]) for record in (a, b)]
-    return int(workspace.state.find_pairs(*records)[0]), outcome.new > 0
+    entry = next(
+        e
+        for e in workspace.register.live_imports
+        if e.event.body["fingerprint"] == importer.describe()["fingerprint"]
+    )
+    return int(workspace.state.sightings.pair[entry.first_sighting]), outcome.new > 0
 
 
 def _number(workspace: Workspace, record: Record) -> int:

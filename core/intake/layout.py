@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ..bundled import word_lists
+from ..model import FIELDS
 from ..problems import Problem
 from .headings import MARKS, SIDES, meaning, unmarked, words
 
@@ -14,6 +15,24 @@ SCORE_FIELDS = ("probability", "weight", "score")
 ALL_FIELDS = (*ROW_FIELDS, *RECORD_FIELDS, *(f"{name}_{side}" for name in RECORD_FIELDS for side in SIDES))
 # One record can have two of these, so a 1 and a 2 do not make them sides.
 _OFTEN_NUMBERED = {"address", "phone", "email"}
+
+
+_LABELS = FIELDS | {
+    "id": "ID",
+    "name": "Whole name",
+    "group": "Group or set",
+    "date": "Date listed",
+    "status": "Status (auto-linked?)",
+    "weight": "Match weight",
+    "closed": "Date merged or closed",
+    "decided": "Date decided",
+}
+
+
+def field_label(name: str) -> str:
+    side = {"_a": ", first record", "_b": ", second record"}.get(name[-2:], "")
+    stem = name[:-2] if side else name
+    return _LABELS.get(stem, stem.replace("_", " ").capitalize()) + side
 
 
 @dataclass

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import numbers, pc
 from ..clock import NEVER, day_of, local, today
 from ..model import Verdict
 from ..problems import Problem
-from ..store.events import Kind
+from ..store.events import Event, Kind
 from ..workspace import Workspace
 
 OVERLAY = "Suspected overlay"
@@ -23,6 +24,7 @@ class FollowUp(NamedTuple):
     note: str
     owner: str
     closed: int | None
+    typed_id: str = ""  # of a record that no pair holds
 
 
 def flag_overlay(workspace: Workspace, versions: list[int], note: str = "") -> None:
@@ -31,6 +33,28 @@ def flag_overlay(workspace: Workspace, versions: list[int], note: str = "") -> N
     workspace.record(
         Kind.OVERLAY, {"saw": versions, "pair": [[r.source, r.id] for r in records], "note": note.strip()}
     )
+
+
+def flag_unlisted_overlay(workspace: Workspace, source: str, id_: str, note: str = "") -> None:
+    """For a record that is in no pair yet. The flag applies to it if it ever comes in one."""
+    if not id_.strip():
+        raise Problem("Enter the record's id.")
+    workspace.record(Kind.OVERLAY, {"saw": [], "pair": [[source.strip(), id_.strip()]], "note": note.strip()})
+
+
+def _flagged(workspace: Workspace, event: Event) -> list[int]:
+    if event.body["saw"]:
+        return event.body["saw"]
+    (source, id_), details = event.body["pair"][0], workspace.details
+
+    def find() -> list[int]:
+        return [
+            v
+            for v in np.flatnonzero(numbers(pc.equal(details.column("id"), id_))).tolist()
+            if source in ("", details.version(v).source)
+        ]
+
+    return details.remembered(f"flag {event.id}", find)
 
 
 def update(workspace: Workspace, key: str, owner: str, closed: int | None, note: str) -> None:
@@ -51,9 +75,16 @@ def _handled(
 
 def overlays(workspace: Workspace) -> list[FollowUp]:
     return [
-        _handled(workspace, e.id, OVERLAY, e.body["saw"], day_of(local(e.at, workspace.zone)), e.body["note"])
+        _handled(
+            workspace,
+            e.id,
+            OVERLAY,
+            _flagged(workspace, e),
+            day_of(local(e.at, workspace.zone)),
+            e.body["note"],
+        )._replace(typed_id=e.body["pair"][0][1])
         for e in workspace.register.events[Kind.OVERLAY]
-        if max(e.body["saw"]) < len(workspace.state.versions)
+        if max(e.body["saw"], default=-1) < len(workspace.state.versions)
     ]
 
 

@@ -46,6 +46,11 @@ class Worklist:
     def members(self, group: int) -> Array:
         return np.flatnonzero(self.group_of == group)
 
+    def one_record_each(self, groups: Array) -> Array:
+        record = np.empty(len(self.status) + 1, np.int64)
+        record[self.group_of] = np.arange(len(self.group_of))
+        return record[groups]
+
     def count(self, status: Status) -> int:
         return int(np.count_nonzero(self.status == status))
 
@@ -60,7 +65,7 @@ def worklist(workspace: Workspace) -> Worklist:
     true = pairs.confirmed()
     person = groups.people(state, true)
     grouped = np.bincount(person) > 1
-    group_of = np.where(grouped, np.cumsum(grouped) - 1, -1)[person]
+    group_of = np.where(grouped, np.cumsum(grouped) - 1, -1).astype(np.int32)[person]
     count = int(grouped.sum())
     a, b, present = group_of[pairs.a], group_of[pairs.b], pairs.present()
 
@@ -83,20 +88,17 @@ def worklist(workspace: Workspace) -> Worklist:
     return Worklist(group_of, status.astype(np.int8), causes, np.flatnonzero(true))
 
 
-def survivors(workspace: Workspace, work: Worklist) -> Array:
-    """Each group's surviving record: the latest choice that someone made, or else by the rule."""
+def survivors(workspace: Workspace, work: Worklist, records: Array) -> Array:
+    """The survivor of each group of these ascending records: someone's latest choice, or else by the rule."""
     state = workspace.state
-    records = np.flatnonzero(work.group_of >= 0)
-    chosen = np.zeros(len(state.records), np.int64)
+    chosen = np.zeros(len(records), np.int64)
     for event in workspace.register.events[Kind.SURVIVOR]:
-        chosen[state.versions.record[event.body["saw"]]] = event.seq
+        record = state.versions.record[event.body["saw"][0]]
+        chosen[np.searchsorted(records, record) : np.searchsorted(records, record, "right")] = event.seq
     versions = state.records.version[records]
-    ranks = (
-        chosen[records],
-        -places.created_days(workspace)[versions],
-        -workspace.details.ranks("id")[versions],
-    )
-    return records[winners(work.group_of[records], len(work.status), *ranks, -records)]
+    ranks = chosen, -places.created_days(workspace)[versions], -workspace.details.ranks("id")[versions]
+    distinct, group = np.unique(work.group_of[records], return_inverse=True)
+    return records[winners(group, len(distinct), *ranks, -records)]
 
 
 def choose_survivor(workspace: Workspace, record: int) -> None:

@@ -1,10 +1,12 @@
 """Finding and ordering the pairs that a selection describes."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..arrays import Array, highest, scrambled
 from ..clock import NEVER
-from ..model import Origin, Verdict
+from ..model import Origin, Scale, Verdict
 from ..summary import places, standing, workload
 from ..team import double_review, handouts
 from ..workspace import Workspace
@@ -163,3 +165,25 @@ def sorted_by(workspace: Workspace, chosen: Array, column: str, descending: bool
         key = np.where(double_review.concealed(workspace)[chosen], 0, key)
     packed = (-key.astype(np.int64) if descending else key.astype(np.int64)) << 32 | chosen
     return np.sort(packed) & 0xFFFFFFFF
+
+
+def score_bands(workspace: Workspace) -> list[tuple[tuple[float, float], str]]:
+    """Ranges to filter by, highest first, with their labels."""
+    pairs = workspace.state.pairs
+    scored = np.flatnonzero(~np.isnan(pairs.score))
+    if not len(scored):
+        return []
+    ranks = (pairs.scale[scored] == int(Scale.RANK)).any()
+    some = pairs.score[scored[:: 1 + len(scored) // 10_000]]
+    cuts = (
+        sorted({float(f"{cut:.3g}") for cut in np.quantile(some, (0.2, 0.4, 0.6, 0.8))})
+        if ranks
+        else [0.1, 0.5, 0.7, 0.9, 0.99]
+    )
+    words = [f"{cut:g}" if ranks else f"{cut:.0%}" for cut in cuts]
+    labels = [
+        f"Below {words[0]}",
+        *(f"{low} up to {high}" for low, high in pairwise(words)),
+        f"{words[-1]} and above",
+    ]
+    return list(zip(pairwise([-np.inf, *cuts, np.inf]), labels, strict=True))[::-1]

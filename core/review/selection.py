@@ -52,13 +52,30 @@ class Selection:
     ] = ()  # origins, each with verdicts or with none for all
     order: str = "score"
 
+    @property
+    def is_from_figure(self) -> bool:
+        """It has conditions that no filter shows."""
+        hidden = (self.newer, self.overlap, self.reason, self.pairs)
+        return bool(self.any_of or self.verdicts) or any(condition is not None for condition in hidden)
+
+    @property
+    def label(self) -> str:
+        plain = Selection(self.state, self.period, order=self.order)
+        parts = (
+            STATES[self.state] if self.state else "Pairs",
+            self.period and self.period.label,
+            "filtered" * (self != plain and self.state != "sample"),
+        )
+        return ", ".join(filter(None, parts))
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"period": self.period and self.period.text}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Selection":
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in data.items()}
-        return cls(**values | {"period": data["period"] and Period.parse(data["period"])})
+        values["period"] = data["period"] and Period.parse(data["period"])
+        return cls(**values)
 
 
 TO_REVIEW = Selection("pending")

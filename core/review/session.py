@@ -9,7 +9,7 @@ from ..model import Verdict
 from ..problems import Problem
 from ..store.events import Event, Kind
 from ..workspace import Workspace
-from . import deciding, selecting
+from . import deciding, groups, selecting
 from .selection import TO_REVIEW, Selection
 
 LONGEST_LOOK = 30 * 60  # seconds; after that the reviewer had walked away
@@ -29,6 +29,7 @@ class Session:
         self.tally: Counter[Verdict] = Counter()
         self._redo: list[tuple[int, Event]] = []
         self._viewed: list[int] = []
+        self._looked_at, self._last_viewed = 0, -1
         saved = workspace.settings.get(self._place_key)
         self.start(Selection.from_json(saved["selection"]) if saved else TO_REVIEW)
         if saved and saved["saw"] and not self._moved_on(saved):
@@ -62,6 +63,44 @@ class Session:
         self.start(self.selection)
         if pair is not None:
             self._resume(pair)
+
+    def look_again(self) -> None:
+        """At the end of a queue: a sample draws on, and pairs may have come free or come in."""
+        if self.selection.state not in _WORKED_ONCE or (
+            self._looked_at == self.workspace.seq and not self.workspace.store.shared
+        ):
+            return
+        if self.selection.state == "sample":
+            from ..sampling import continue_samples
+
+            continue_samples(self.workspace)
+        self._looked_at = self.workspace.seq
+        # What was passed over in these queues is still in them, and would come round for ever.
+        passed = [] if self.selection.state == "sample" else self._behind
+        waiting = selecting.matching(self.workspace, self.selection)
+        waiting[passed] = False
+        if waiting.any():
+            behind = self._behind
+            self.start(self.selection)
+            self._behind = behind
+
+    def take_over(self, old: "Session") -> None:
+        """Carries on from a session whose workspace was loaded again."""
+        self.tally = old.tally
+        self.workspace.catch_up()
+        state = self.workspace.state
+        if old.pair is not None and old.workspace.state.per_facility == state.per_facility:
+            # The pair on screen must not change under a finger that is about to press a key.
+            self._resume(old.pair)
+            if state.pairs.present()[old.pair]:
+                self.visit(old.pair)
+
+    def contradicts(self, pair: int) -> bool:
+        return groups.surroundings(self.workspace.state, pair).contradiction
+
+    @property
+    def in_turn(self) -> bool:
+        return self._place < len(self._queue) and self.pair == self._queue[self._place]
 
     @property
     def total(self) -> int:
@@ -107,6 +146,7 @@ class Session:
     def forward(self) -> None:
         if self.pair is None:
             return
+        in_turn = self.in_turn
         self._behind.append(self.pair)
         if self._ahead:
             pair = self._ahead.pop()
@@ -115,7 +155,7 @@ class Session:
             else:
                 self._advance(self._place)
         else:
-            self._advance(min(self._place + 1, len(self._queue)))
+            self._advance(self._place + in_turn)
 
     def visit(self, pair: int) -> None:
         """Steps aside to any pair. Moving on comes back to the one in view."""
@@ -203,13 +243,15 @@ class Session:
         self.workspace.record(Kind.REVEAL, deciding.naming(self.workspace, self._in_view()))
 
     def seen(self) -> None:
-        if self.pair is not None and self._viewed[-1:] != [self.pair]:
+        if self.pair is not None and self._last_viewed != self.pair:
+            self._last_viewed = self.pair
             self._viewed.append(self.pair)
 
     def log_views(self) -> None:
         """Views are logged a few at a time, so that a key press waits for one write only."""
         names = [deciding.naming(self.workspace, pair) for pair in dict.fromkeys(self._viewed)]
-        self.workspace.commit(lambda: [self.workspace.event(Kind.VIEW, name) for name in names])
+        if names:
+            self.workspace.commit(lambda: [self.workspace.event(Kind.VIEW, name) for name in names])
         self._viewed.clear()
 
     def save_place(self) -> None:

@@ -103,11 +103,18 @@ def is_demo(path: Path) -> bool:
     return salt_of(path).startswith(DEMO_MARKER)
 
 
-def unlock(path: Path, passphrase: str) -> FileAccess:
-    salt = salt_of(path)
+def _typed(path: Path, passphrase: str, salt: bytes) -> FileAccess:
     if found := re.fullmatch(_RECOVERY_PREFIX + "([0-9A-F]{64})", re.sub(r"[\s-]", "", passphrase.upper())):
         return FileAccess(path.resolve(), bytes.fromhex(found[1]) + salt)
     return _derived(path, DEMO_PASSPHRASE if salt.startswith(DEMO_MARKER) else passphrase, salt)
+
+
+def unlock(path: Path, passphrase: str) -> FileAccess:
+    return _typed(path, passphrase, salt_of(path))
+
+
+def opens(access: FileAccess, passphrase: str) -> bool:
+    return secrets.compare_digest(_typed(access.path, passphrase, access.key[-SALT_BYTES:]).key, access.key)
 
 
 def _keyed(access: FileAccess) -> Any:

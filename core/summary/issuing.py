@@ -22,7 +22,7 @@ def issued_reports(workspace: Workspace) -> list[Event]:
     return workspace.register.events[Kind.ISSUE]
 
 
-def restatements(workspace: Workspace) -> list[Restatement]:
+def restatements(workspace: Workspace, only: Period | None = None) -> list[Restatement]:
     """Each KPI that is no longer what the committee was last told."""
     told: dict[Period, dict[str, Any]] = {}
     for event in issued_reports(workspace):
@@ -33,6 +33,7 @@ def restatements(workspace: Workspace) -> list[Restatement]:
     return [
         Restatement(period, name, was, now[name].value)
         for period, values in sorted(told.items())
+        if only in (None, period)
         for now in [kpis_of(workspace, period, brief=True).kpis]
         for name, was in values.items()
         if was != now[name].value

@@ -92,12 +92,9 @@ def kpis_of(workspace: Workspace, period: Period, brief: bool = False) -> Kpis:
     entered = facts.entered_counts(workspace, period)
     counts = _pair_counts(tally, entered)
     counts |= {name: facts.look_up(workspace.register.facts, period, name) for name in FACTS}
-    derived = counts["EDS"] is None or counts["EPP"] is None
-    counts |= {
-        "EDD": None if derived else counts["EDS"] - counts["EPP"],
-        "CDR": None,
-        "STANDING_RECORDS": None,
-    }
+    size, people = counts["EDS"], counts["EPP"]
+    derived = size is None or people is None
+    counts |= {"EDD": None if derived else size - people, "CDR": None, "STANDING_RECORDS": None}
     if not entered and (not brief or (derived and counts["EDS"])):
         stood = standing.standing_pairs(workspace, period)
         if derived:

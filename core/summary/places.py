@@ -29,8 +29,11 @@ def created_days(workspace: Workspace) -> Array:
         except ValueError:
             return NEVER
 
-    codes, texts = values_of(workspace, "created")
-    return np.array([read(text) for text in texts], np.int32)[codes]
+    def days() -> Array:
+        codes, texts = values_of(workspace, "created")
+        return np.array([read(text) for text in texts], np.int32)[codes]
+
+    return workspace.details.remembered("created days", days)
 
 
 def newer_versions(workspace: Workspace) -> Array:

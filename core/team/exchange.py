@@ -1,6 +1,5 @@
 """A shared folder of packets: collect what has come back, and hand each reviewer a new one."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,7 +52,7 @@ def exchange(
         lines.append(merged.sentence())
         reviewers.append(merged.reviewer)
     for reviewer in dict.fromkeys(reviewers):
-        path = folder / packet_name(workspace, reviewer)
+        path = folder / handouts.packet_name(workspace, reviewer)
         second = replace(selection, state="second")
         try:
             made = create_packet(workspace, path, passphrase, reviewer, count, second, then=selection)
@@ -61,8 +60,3 @@ def exchange(
         except Problem as error:
             lines.append(str(error))
     return lines
-
-
-def packet_name(workspace: Workspace, reviewer: str) -> str:
-    safe = re.sub(r"[^\w -]+", "", reviewer).strip() or "Packet"
-    return f"{safe} {len(handouts.handouts(workspace)) + 1}{PACKET_SUFFIX}"

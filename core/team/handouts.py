@@ -1,5 +1,6 @@
 """Which packets are out, with whom, and since when."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..clock import time_text
 from ..problems import Problem
+from ..store.cipher import PACKET_SUFFIX
 from ..store.events import Event, Kind
 from ..workspace import Workspace
 from .roles import require_supervisor
@@ -90,3 +92,8 @@ def handout_rows(workspace: Workspace) -> list[list[str]]:
         ]
         for number, handout in enumerate(handouts(workspace), 1)
     ]
+
+
+def packet_name(workspace: Workspace, reviewer: str) -> str:
+    safe = re.sub(r"[^\w -]+", "", reviewer).strip() or "Packet"
+    return f"{safe} {len(handouts(workspace)) + 1}{PACKET_SUFFIX}"

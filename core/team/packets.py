@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -49,7 +50,7 @@ class Merged:
 
 
 def _copy(
-    source: Workspace, target: Workspace, sightings: Array, shown: Array, about: dict[str, object]
+    source: Workspace, target: Workspace, sightings: Array, shown: Array, about: dict[str, Any]
 ) -> None:
     """Brings these sightings to the target as an import, showing these versions and no verdict."""
     seen, count = source.state.sightings, len(sightings)

@@ -1,11 +1,13 @@
 """The first page, the HIMSS table and the trends."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from ...core.metrics.catalog import CATALOG, COMPANIONS, KPIS, QUALIFIES
 from ...core.metrics.figure import Figure, count_text, percent_text
 from ...core.summary.findings import meets_target
+from ...core.summary.issuing import Restatement
 from ...core.summary.kpis import Kpis
 from ...core.summary.summary import Summary
 from ...core.summary.trends import FEWEST_FOR_LIMITS
@@ -104,37 +106,43 @@ def figure_grid(rows: list[list[Cell]]) -> Grid:
     )
 
 
-def himss_table(summary: Summary) -> list[Block]:
-    kpis, rows = summary.kpis, []
+def kpi_grid(
+    kpis: Kpis, adapt: Callable[[str, list[Cell]], list[Cell]] = lambda _, cells: cells
+) -> list[Block]:
+    rows = []
     for name, metric in KPIS.items():
-        rows.append(figure_row(name, kpis.kpis[name], kpis, f"{metric.name} ({name})"))
-        companions = [other for other in COMPANIONS if QUALIFIES[other] == name]
-        rows += [
-            figure_row(other, kpis.kpis[other], kpis, f"↳ {CATALOG[other].name}", False)
-            for other in companions
-        ]
-    notes = ["Results are percentages. A row marked ↳ is a companion to the indicator above it."]
+        rows.append(adapt(name, figure_row(name, kpis.kpis[name], kpis, f"{metric.name} ({name})")))
+        for other in (other for other in COMPANIONS if QUALIFIES[other] == name):
+            rows.append(
+                adapt(other, figure_row(other, kpis.kpis[other], kpis, f"↳ {CATALOG[other].name}", False))
+            )
+    notes = ["A row marked ↳ is a companion to the indicator above it."]
     notes += ["EDD is derived from the pairs, because EDS or EPP was not entered."] * kpis.edd_derived
     notes += [
         "Under a provisional result stands its sample estimate, or the range in which it must end."
     ] * kpis.provisional
-    blocks: list[Block] = [figure_grid(rows), Text(" ".join(notes), "note")]
-    if summary.restatements:
-        restated = [
-            [
-                r.period.label,
-                f"{KPIS[r.metric].name} ({r.metric})",
-                result(Figure(r.was, percent=True)),
-                result(Figure(r.now, percent=True), behind(r.metric, r.period)),
-            ]
-            for r in summary.restatements
+    return [figure_grid(rows), Text(" ".join(notes), "note")]
+
+
+def restatement_blocks(restatements: list[Restatement]) -> list[Block]:
+    rows = [
+        [
+            r.period.label,
+            f"{KPIS[r.metric].name} ({r.metric})",
+            result(Figure(r.was, percent=True)),
+            result(Figure(r.now, percent=True), behind(r.metric, r.period)),
         ]
-        blocks += [
-            Text("Restatements", "heading"),
-            Text("Later decisions, imports or facts changed these issued figures."),
-        ]
-        blocks.append(Grid(("Period", "Metric", ">As issued", ">Now"), restated, (26, 46, 14, 14)))
-    return blocks
+        for r in restatements
+    ]
+    about = [
+        Text("Restatements", "heading"),
+        Text("Later decisions, imports or facts changed these issued figures."),
+    ]
+    return [*about, Grid(("Period", "Metric", ">As issued", ">Now"), rows, (26, 46, 14, 14))] if rows else []
+
+
+def himss_table(summary: Summary) -> list[Block]:
+    return kpi_grid(summary.kpis) + restatement_blocks(summary.restatements)
 
 
 def trend_charts(summary: Summary) -> list[Block]:

@@ -283,6 +283,17 @@ def blocking(found: Blocking) -> list[Block]:
     return blocks
 
 
+def blocking_details(found: Blocking) -> list[Block]:
+    """For the screen only, since block keys and ids can identify patients."""
+    largest = Grid(
+        ("Largest blocks", ">Records"), [[name, count(size)] for name, size in found.largest], (80, 20)
+    )
+    lost = Grid(
+        (f"Lost true pairs{' (the first 200)' * (len(found.lost) > 200)}", ""), found.lost[:200], (50, 50)
+    )
+    return [grid for grid in (largest, lost) if grid.rows]
+
+
 def methods(summary: Summary) -> list[Block]:
     kpis = summary.kpis
     counts = [

@@ -1,0 +1,79 @@
+"""Reporting a pair that the EMPI did not list."""
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from ....core.importing.reporting import known_versions, report_duplicate
+from ....core.model import FIELDS, Record
+from ....core.problems import Question
+from ..desk import Desk
+from ..widgets import DayBox, label, line, row
+from .asking import Questions
+from .form import STAY, Form
+
+_ASKED = ("last_name", "first_name", "birth_date", "sex", "facility")
+
+
+class DuplicateDialog(Form):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        about = "For two records that a patient, clinician or clerk believes are one person. Once confirmed, the pair counts as a duplicate that the EMPI missed. Only the ids are needed."
+        super().__init__(parent, "Report a duplicate", "Add and review", self._report, about)
+        self.desk, self.questions = desk, Questions()
+        sourced = not desk.workspace.state.per_facility and any(
+            desk.workspace.details.coded("source")[1].to_pylist()
+        )
+        names = (
+            {"id": "ID (MRN)"}
+            | ({"source": "Source"} if sourced else {})
+            | {name: FIELDS[name] for name in _ASKED}
+        )
+        grid = QGridLayout()
+        self.sides: list[dict[str, QLineEdit]] = [{}, {}]
+        for across, (title, side) in enumerate(
+            zip(("One record", "The other record"), self.sides, strict=True), 1
+        ):
+            grid.addWidget(label(title, "strong"), 0, across)
+            for down, (name, text) in enumerate(names.items(), 1):
+                side[name] = line(f"{title}: {text}", hint="YYYY-MM-DD" if name == "birth_date" else "")
+                grid.addWidget(side[name], down, across)
+                if across == 1:
+                    grid.addWidget(label(text, wrap=False), down, 0)
+            side["id"].editingFinished.connect(lambda side=side: self._look_up(side))
+        self.day, self.note = DayBox("Reported on"), line("Note", hint="Who raised it, and why")
+        self.fields.addRow(grid)
+        self.add("Reported on", row(self.day, None))
+        self.add("Note", self.note)
+        self.fields.addRow(self.questions)
+        self.sides[0]["id"].setFocus()
+
+    def _look_up(self, side: dict[str, QLineEdit]) -> None:
+        """A known record fills itself in, which also shows a mistyped id."""
+        workspace = self.desk.workspace
+        found = known_versions(workspace, side["id"].text())
+        record = workspace.details.version(found[0]) if len(found) == 1 else None
+        values = record.fields | {"source": record.source} if record else {}
+        for name, field in side.items():
+            if name != "id" and (record or not field.isModified()):
+                field.setText(values.get(name, ""))
+
+    def _report(self) -> object:
+        typed = [{name: field.text().strip() for name, field in side.items()} for side in self.sides]
+        a, b = (
+            Record(side.pop("source", ""), side.pop("id"), {n: v for n, v in side.items() if v})
+            for side in typed
+        )
+        try:
+            pair, new = report_duplicate(
+                self.desk.workspace, a, b, self.day.text(), self.note.text(), **self.questions.answers
+            )
+        except Question as question:
+            self.questions.ask(question)
+            return STAY
+        self.desk.session.refresh()
+        self.desk.reloaded.emit()
+        self.desk.go("Review", pair)
+        self.desk.said.emit(
+            "The pair is added."
+            if new
+            else "That pair was already known. It keeps its first date and origin."
+        )
+        return None

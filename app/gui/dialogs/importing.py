@@ -1,0 +1,283 @@
+"""The import wizard: one screen, which asks only what the file does not settle."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QHeaderView,
+    QProgressBar,
+    QTableWidget,
+    QTableWidgetItem,
+    QTabWidget,
+    QWidget,
+)
+
+from ....core.compare.differences import compare
+from ....core.compare.lists import site_lists
+from ....core.importing.previewing import SHOWN_ROWS, Preview
+from ....core.importing.request import Outcome, Request
+from ....core.intake.faults import BadRows
+from ....core.intake.layout import ALL_FIELDS, field_label
+from ....core.model import ORIGIN_LABELS, Scale
+from ....core.problems import Problem, Question
+from ....core.wording import counted
+from ..comparison import Comparison
+from ..desk import Desk
+from ..tables import Table
+from ..widgets import Choice, DayBox, button, guarded, holding, label, line, row, scrolling
+from .asking import Questions
+from .form import WORKING, FileField, Form
+
+SCALES = (
+    (None, "As the file suggests"),
+    (Scale.PROBABILITY, "Probability, 0 to 1"),
+    (Scale.PERCENT, "Percent, 0 to 100"),
+    (Scale.WEIGHT, "Match weight (log2 odds)"),
+    (Scale.RANK, "Only ranks the pairs"),
+)
+_DATES = (
+    (None, "As in the file"),
+    ("day", "On this day:"),
+    ("backlog", "Before we began: it is our opening backlog"),
+)
+
+
+def read_threshold(text: str) -> float | None:
+    try:
+        return float(text.replace(",", ".").rstrip("% ")) if text.strip() else None
+    except ValueError:
+        raise Problem("The threshold must be a number, in the units of the score column.") from None
+
+
+class ImportDialog(Form):
+    def __init__(self, parent: QWidget, desk: Desk, path: Path) -> None:
+        super().__init__(parent, "Import pairs", "Import", self._import, f"Reading {path.name}…")
+        self.desk, self.path = desk, path
+        self.preview, self._columns = Preview(), {}
+        self._skip = self._importing = False
+        self.comparison, self.mapping = Comparison(), QTableWidget()
+        self.mapping.setAccessibleName("What each column holds")
+        self.mapping.verticalHeader().hide()
+        self.mapping.setTabKeyNavigation(False)
+        self.mapping.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.mapping.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.bad_rows = Table("Rows with faults", ("Row", "Column", "Cause"), (7, 18), "No row has a fault.")
+        self.tabs = QTabWidget()
+        self.tabs.addTab(scrolling(self.comparison), "First pair")
+        self.tabs.addTab(self.mapping, "Columns and rows")
+        self.tabs.addTab(self._more_options(), "More options")
+        self.tabs.addTab(self.bad_rows, "Rows with faults")
+        self.tabs.setTabVisible(3, False)
+        self.body.insertWidget(2, self.tabs, 1)
+        self.when, self.day = Choice("When the EMPI listed these pairs", _DATES), DayBox("Day")
+        self.when.setMinimumContentsLength(32)
+        self.complete = QCheckBox(
+            "This is the EMPI's whole open list on that day: close earlier pairs that it lacks"
+        )
+        self.questions, self.outcome = Questions(), label(role="strong")
+        self.add("The EMPI listed these pairs", row(self.when, self.day, None))
+        self.add("", self.complete)
+        self.fields.addRow(self.questions)
+        self.fields.addRow(self.outcome)
+        self.skip, self.bar = (
+            button("Leave those rows out", self._skip_bad_rows),
+            QProgressBar(maximum=100, textVisible=False),
+        )
+        self.buttons.insertWidget(0, self.bar)
+        self.buttons.insertWidget(2, self.skip)
+        self.skip.hide()
+        self._waiting = QTimer(self, singleShot=True, interval=200)
+        self._waiting.timeout.connect(guarded(self, self._try))
+        for signal in (
+            self.when.activated,
+            self.day.dateChanged,
+            self.questions.answered,
+            self.origin.activated,
+            self.scale.activated,
+        ):
+            signal.connect(self._changed)
+        for field in (self.threshold, self.records.text):
+            field.textChanged.connect(self._changed)
+        self.complete.toggled.connect(self._changed)
+        desk.runner.progressed.connect(self._show_progress)
+        self.finished.connect(self._stop)
+        self.resize(min(980, parent.window().width()), min(680, parent.window().height()))
+        self._changed()
+
+    def _more_options(self) -> QWidget:
+        self.origin, self.scale = Choice("Origin", ORIGIN_LABELS.items()), Choice("Score scale", SCALES)
+        self.threshold = line(
+            "Threshold", hint="Only if the file includes pairs that scored too low for the EMPI to list"
+        )
+        self.records = FileField("Records file", hint="Only if the list has ids without names")
+        options = QFormLayout()
+        options.addRow("Where these pairs come from", self.origin)
+        options.addRow("The score is a", self.scale)
+        options.addRow("The EMPI's threshold", self.threshold)
+        options.addRow("Patient details are in", self.records)
+        options.addRow(
+            label(
+                "To mark some rows as auto-linked, set their column to Status under Columns and rows.", "note"
+            )
+        )
+        return holding(options)
+
+    @property
+    def request(self) -> Request:
+        date = self.day.text() if self.when.value == "day" else self.when.value
+        options = (
+            self.origin.value,
+            date,
+            self.complete.isChecked(),
+            read_threshold(self.threshold.text()),
+            self.scale.value,
+        )
+        return Request(
+            self.path, self.records.given, *options, dict(self._columns), self._skip, **self.questions.answers
+        )
+
+    def _changed(self) -> None:
+        if self.complete.isChecked() and self.when.value is None:
+            self.when.choose("day")
+        self.day.setVisible(self.when.value == "day")
+        self.go.setEnabled(False)
+        self.desk.runner.drop(self)
+        self._waiting.start()
+
+    def _try(self) -> None:
+        self.bar.setRange(0, 0)
+        self.bar.show()
+        self.desk.run(
+            "preview", self.request, title="Reading the file", topic=self, done=self._show, failed=self.fail
+        )
+
+    def _show_progress(self, _: str, share: float) -> None:
+        self.bar.setRange(0, 100)
+        self.bar.setValue(round(100 * share))
+
+    def _show(self, preview: Preview) -> None:
+        self.preview = preview
+        self.about.setText(
+            f"{self.path.name}: {counted(preview.rows, 'row')}." if preview.samples else self.path.name
+        )
+        self._show_mapping()
+        self.comparison.setVisible(preview.first_pair is not None)
+        if preview.first_pair:
+            self.comparison.show_pair(
+                *preview.first_pair, compare(*preview.first_pair, site_lists(self.desk.workspace.settings))
+            )
+        if preview.scale is not None and self.scale.value is None:
+            self.scale.setItemText(0, f"{SCALES[0][1]}: {dict(SCALES)[preview.scale].lower()}")
+        self.when.setItemText(0, _DATES[0][1] if "date" in preview.columns else "Choose…")
+        self._clear()
+        if preview.problem:
+            self.fail(preview.problem)
+        elif preview.outcome:
+            self._list_bad_rows(preview.outcome.bad_rows)
+            self.outcome.setText(
+                "The first rows read well." if preview.partial else " ".join(preview.outcome.sentences())
+            )
+            self.go.setEnabled(not preview.outcome.repeated)
+            if not isinstance(self.focusWidget(), DayBox) and self.tabs.currentIndex() != 2:
+                self.go.setFocus()
+
+    def _clear(self) -> None:
+        for widget in (self.bar, self.problem, self.skip):
+            widget.hide()
+        self.outcome.clear()
+        self._list_bad_rows([])
+
+    def _list_bad_rows(self, rows: list) -> None:
+        self.bad_rows.show_list([(f"{bad.row:,}", bad.column, bad.cause) for bad in rows])
+        self.tabs.setTabVisible(3, bool(rows))
+
+    def _show_mapping(self) -> None:
+        held = {heading: name for name, heading in self.preview.columns.items()}
+        choices = [("", "Other: shown as it is"), *((name, field_label(name)) for name in ALL_FIELDS)]
+        headings = list(self.preview.samples)
+        if headings != getattr(self, "_headings", None):
+            self._headings, self.choices = headings, {}
+            self.mapping.setColumnCount(2 + SHOWN_ROWS)
+            self.mapping.setHorizontalHeaderLabels(
+                ["Column", "Holds", "First row", "Second row", "Third row"]
+            )
+            self.mapping.setRowCount(len(headings))
+            for down, (heading, values) in enumerate(self.preview.samples.items()):
+                for across, text in enumerate((heading, "", *values)):
+                    self.mapping.setItem(down, across, QTableWidgetItem(text))
+                self.choices[heading] = Choice(f"What {heading} holds", choices)
+                self.choices[heading].activated.connect(lambda _, heading=heading: self._map(heading))
+                self.mapping.setCellWidget(down, 1, self.choices[heading])
+        for heading, choice in self.choices.items():
+            choice.choose(held.get(heading, ""))
+
+    def _map(self, heading: str) -> None:
+        self._columns |= {
+            name: "" for name, held in (self.preview.columns | self._columns).items() if held == heading
+        }
+        if name := self.choices[heading].value:
+            self._columns[name] = heading
+        self._changed()
+
+    def _skip_bad_rows(self) -> None:
+        self._skip = True
+        self._changed()
+
+    def fail(self, problem: Problem) -> None:
+        if self.closed:
+            self.desk.failed.emit(str(problem))
+            return
+        self._set_importing(False)
+        self._clear()
+        if isinstance(problem, Question) and problem.choices:
+            self.questions.ask(problem)
+        elif isinstance(problem, Question):
+            self.outcome.setText(problem.text)
+            self.when.setFocus()
+        else:
+            self.show_problem(str(problem))
+            if isinstance(problem, BadRows):
+                self._list_bad_rows(problem.rows)
+                self.skip.show()
+                self.tabs.setCurrentIndex(3)
+            elif self.preview.samples and not self.preview.first_pair:
+                self.tabs.setCurrentIndex(1)
+        self.go.setEnabled(self.preview.problem is None and not isinstance(problem, Question | BadRows))
+
+    def _set_importing(self, importing: bool) -> None:
+        self._importing = importing
+        for widget in (self.tabs, self.when, self.day, self.complete, self.questions):
+            widget.setEnabled(not importing)
+
+    def _import(self) -> object:
+        self.desk.run("import_pairs", self.request, title="Importing", done=self._imported, failed=self.fail)
+        self._task = self.desk.runner.tasks[-1]
+        self._set_importing(True)
+        self.bar.show()
+        return WORKING
+
+    def _imported(self, outcome: Outcome) -> None:
+        self._importing = False
+        summary = " ".join(outcome.sentences())
+        self.desk.said.emit(f"Imported. {summary}")
+        self.desk.go("Review")
+        if self.closed:
+            return
+        if not outcome.bad_rows:
+            self.accept()
+            return
+        self._clear()
+        self._list_bad_rows(outcome.bad_rows)
+        self.tabs.setEnabled(True)
+        self.tabs.setCurrentIndex(3)
+        self.outcome.setText(f"Imported. {summary}")
+        self.go.hide()
+        self.leave.setText("Done")
+
+    def _stop(self) -> None:
+        self._waiting.stop()
+        self.desk.runner.drop(self)
+        if self._importing:
+            self.desk.runner.cancel(self._task)

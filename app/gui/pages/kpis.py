@@ -1,0 +1,136 @@
+"""The KPIs, and the dashboard behind the report."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QTabBar
+
+from ....core.clock import time_text
+from ....core.files import replacing
+from ....core.metrics.catalog import FACTS
+from ....core.period import Period
+from ....core.summary import issuing
+from ....core.summary.kpis import kpis_of
+from ....reports.document import Cell, Grid, Text
+from ....reports.sections.indicators import kpi_grid, restatement_blocks
+from .. import widgets
+from ..blocks import BlockView, ink
+from ..desk import Desk
+from ..filters import PeriodBox
+from ..widgets import button, guarded
+from .page import Page
+
+TABS = {
+    "kpis": "KPIs",
+    "summary": "Summary",
+    "trends": "Trends",
+    "sources": "Where",
+    "causes": "Why",
+    "workload": "Workload",
+    "quality": "Quality",
+    "methods": "Methods",
+    "issued": "Issued reports",
+}
+_NEEDS = {"EDAR": "EDS", "EDDR": "EDS", "DUPLICATE_RECORD_RATE": "EDS", "DCR": "TRP", "CONFIRMED_DCR": "TRP"}
+
+
+class KpisPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.period, self.tabs, self.view = PeriodBox(), QTabBar(), BlockView(self._follow_link)
+        self._showing: object = None
+        self.tabs.setExpanding(False)
+        self.tabs.setDrawBase(False)
+        for title in TABS.values():
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(guarded(self, self.refresh))
+        self.period.picked.connect(guarded(self, self._pick))
+        self.export = button("Export PDF…", lambda: desk.go("export_report"), "primary")
+        self.lay_out("KPIs", "", [self.period, self.export], self.tabs, self.view)
+        self.setFocusProxy(self.tabs)
+
+    def _pick(self) -> None:
+        self.desk.period = self.period.value
+        self.refresh()
+
+    def present(self, subject: Any) -> None:
+        self.tabs.setCurrentIndex(list(TABS).index(subject))
+
+    def refresh(self) -> None:
+        period, key = self.desk.period, list(TABS)[self.tabs.currentIndex()]
+        if not self.period.view().isVisible():
+            self.period.fill(self.desk.workspace, period)
+        self.desk.runner.drop(self)
+        if key in ("kpis", "issued"):
+            self.view.show_blocks(self._kpis(period) if key == "kpis" else self._issued())
+        else:
+            if self._showing != (period, key):
+                self.view.show_blocks([Text("Working it out…", "note")])
+            self.desk.run(
+                "dashboard",
+                period,
+                key,
+                ink(),
+                topic=self,
+                done=lambda found: self.view.show_blocks(found[0]),
+            )
+        self._showing = period, key
+
+    def _kpis(self, period: Period) -> list[Any]:
+        workspace = self.desk.workspace
+        kpis = kpis_of(workspace, period)
+
+        def offer_fact(name: str, cells: list[Cell]) -> list[Cell]:
+            fact = _NEEDS.get(name)
+            if fact in FACTS and kpis.counts[fact] is None:
+                cells[3] = replace(Cell(f"Enter {fact}"), link=(period, fact))
+            return cells
+
+        notes = [Text(note, "notice") for note in kpis.notes()]
+        changed = restatement_blocks(issuing.restatements(workspace, period))
+        return [
+            *notes,
+            *changed,
+            *kpi_grid(kpis, offer_fact),
+            Text("Choose any blue number to see the pairs behind it.", "note"),
+        ]
+
+    def _issued(self) -> list[Any]:
+        workspace = self.desk.workspace
+        rows: list[list[Cell | str]] = [
+            [
+                Period.parse(e.body["period"]).label,
+                time_text(e.at, workspace.zone),
+                workspace.register.person(e.actor),
+                e.body["head"],
+                Cell("Save a copy", link=e),
+            ]
+            for e in reversed(issuing.issued_reports(workspace))
+        ]
+        if not rows:
+            return [
+                Text(
+                    "No report has been issued. Choose Export PDF, and tick “Issue” to keep a report of record.",
+                    "note",
+                )
+            ]
+        return [
+            Grid(("Period", "Issued", "By", "Log head", ""), rows, (22, 18, 16, 30, 14)),
+            *restatement_blocks(issuing.restatements(workspace)),
+        ]
+
+    def _follow_link(self, target: Any) -> None:
+        if isinstance(target, tuple):
+            self.desk.go("Facts", target)
+        elif hasattr(target, "seq"):
+            if path := widgets.ask_save(
+                self,
+                "Save the issued report",
+                f"Patient matching {target.body['period']}.pdf",
+                widgets.PDF_FILES,
+            ):
+                with replacing(path) as draft:
+                    draft.write_bytes(issuing.issued_pdf(self.desk.workspace, target))
+                self.desk.said.emit(f"Saved {path.name}.")
+        else:
+            self.open_pairs(target)

@@ -1,0 +1,56 @@
+"""What the review page says when there is no pair to show."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from ....core.review.selecting import matching
+from ....core.review.selection import TO_REVIEW, Selection
+from ....core.wording import counted
+from ..desk import Desk
+from ..widgets import button, centred, label, row
+
+_NEXT = {
+    "pending": "to review",
+    "skipped": "skipped",
+    "second": "for a second review",
+    "disputed": "disputed",
+    "contradicted": "in contradictions",
+}
+
+
+def nothing_to_review(desk: Desk, start: Callable[[Selection], object]) -> QWidget:
+    workspace = desk.workspace
+    if not workspace.state.pairs.present().any():
+        steps = (
+            "1.  Import your EMPI's list of possible duplicates, or drop the file on this window.\n"
+            "2.  Review each pair here.\n"
+            "3.  Open KPIs and export the PDF for your committee."
+        )
+        actions = row(button("Import pairs…", lambda: desk.go("import_file"), "primary"), None)
+        return centred(
+            label("This workspace has no pairs yet", "title"),
+            label(steps),
+            label("CSV, Excel and Parquet files are read as they are.", "note"),
+            actions,
+        )
+    offers = []
+    for state, words in _NEXT.items():
+        selection = replace(TO_REVIEW, state=state)
+        if count := int(matching(workspace, selection).sum()):
+            offers.append(
+                row(button(f"Open {counted(count, 'pair')} {words}", lambda s=selection: start(s)), None)
+            )
+    if workspace.packet:
+        told = "Your work is saved. Close the packet, then return its file to your supervisor."
+    else:
+        told = "Your work is saved."
+        offers.append(
+            row(
+                button("See the KPIs", lambda: desk.go("KPIs"), "primary"),
+                button("Open the merge list", lambda: desk.go("Merges")),
+                None,
+            )
+        )
+    return centred(label("This queue is finished", "title"), label(told), *offers)

@@ -1,0 +1,77 @@
+"""Estimating a backlog's rates from a random sample."""
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
+
+from ....core import sampling
+from ....core.model import ORIGIN_LABELS, Origin
+from ....core.review.selection import Selection
+from ....core.summary.estimating import note_on
+from ....core.summary.kpis import kpis_of
+from ....reports.document import Text
+from ....reports.sections import technical
+from ..blocks import BlockView
+from ..desk import Desk
+from ..filters import PeriodBox
+from ..widgets import Choice, button, guarded, label, row
+from .page import Page
+
+_PURPOSES = (
+    (Origin.ALGORITHM, "How many listed pairs are true"),
+    (Origin.AUDIT, "How many duplicates were missed"),
+    (Origin.LINKED, "How many auto-links are false"),
+)
+
+
+class SamplesPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.period, self.origin = PeriodBox(), Choice("What to estimate", _PURPOSES)
+        self.origin.setMinimumContentsLength(26)
+        self.margin = QDoubleSpinBox(
+            prefix="± ", suffix=" points", decimals=1, minimum=0.5, maximum=25, singleStep=0.5
+        )
+        self.margin.setValue(sampling.DEFAULT_MARGIN)
+        self.margin.setAccessibleName("Margin")
+        self.afresh, self.view = QCheckBox("Start afresh"), BlockView(self.open_pairs)
+        self.draw = button("Draw and review", self._draw, "primary")
+        self.period.picked.connect(guarded(self, self._pick))
+        about = (
+            "When there are more pairs than you can review, a few hundred chosen at random give the final rates within a margin, "
+            "with 95% confidence. MatchDesk keeps drawing as you review, and stops when the margin is met."
+        )
+        tools = row(
+            self.period, self.origin, label("within", wrap=False), self.margin, self.afresh, None, self.draw
+        )
+        self.lay_out("Samples", about, [], tools, self.view)
+        self.setFocusProxy(self.draw)
+
+    def _pick(self) -> None:
+        self.desk.period = self.period.value
+        self.refresh()
+
+    def refresh(self) -> None:
+        workspace, period = self.desk.workspace, self.desk.period
+        self.period.fill(workspace, period)
+        kpis = kpis_of(workspace, period)
+        self.afresh.setVisible(bool(kpis.samples))
+        told = [Text(f"{ORIGIN_LABELS[note.origin]}: {note.sentence()}") for note in kpis.samples]
+        others = [s.period.label for s in sampling.samples(workspace) if s.period != period]
+        elsewhere = [Text(f"Also sampled: {', '.join(dict.fromkeys(others))}.", "note")] * bool(others)
+        none = [
+            Text(
+                f"{period.label} has no sample. It has {kpis.counts['PENDING']:,} listed pairs still to review."
+            )
+        ]
+        self.view.show_blocks([*(told or none), *technical.samples(kpis), *elsewhere])
+
+    def _draw(self) -> None:
+        period, origin = self.desk.period, self.origin.value
+        sample = sampling.draw_sample(
+            self.desk.workspace, period, origin, self.margin.value(), afresh=self.afresh.isChecked()
+        )
+        self.afresh.setChecked(False)
+        if len(sample.awaiting):
+            self.desk.go("Review", Selection("sample", period, (origin,)))
+        else:
+            self.refresh()
+            self.desk.said.emit(note_on(sample).sentence())

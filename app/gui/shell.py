@@ -1,0 +1,135 @@
+"""An open workspace: the list of pages, and the actions that several places offer."""
+
+import threading
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from ...core.bundled import resource
+from ...core.files import replacing
+from ...core.problems import Problem
+from . import widgets
+from .desk import Desk
+from .pages.page import Page
+from .pages.review import ReviewPage
+from .widgets import guarded, row
+
+# Each page's module and class. A page is built when it is first shown.
+PAGES = {
+    "Review": ("review", "ReviewPage"),
+    "Pairs": ("pairs", "PairsPage"),
+    "Merges": ("merges", "MergesPage"),
+    "Follow-ups": ("follow_ups", "FollowUpsPage"),
+    "KPIs": ("kpis", "KpisPage"),
+    "Facts": ("facts", "FactsPage"),
+    "Imports": ("imports", "ImportsPage"),
+    "Samples": ("samples", "SamplesPage"),
+    "Algorithm": ("algorithm", "AlgorithmPage"),
+    "Team": ("team", "TeamPage"),
+    "Audit": ("audit", "AuditPage"),
+}
+IN_A_PACKET = ("Review", "Pairs")
+
+
+def _warm_up() -> None:
+    for module in ("pandas", "scipy.sparse.csgraph"):
+        import_module(module)
+
+
+class Shell(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.names = list(IN_A_PACKET if desk.workspace.packet else PAGES)
+        self.pages: dict[str, Page] = {"Review": ReviewPage(desk)}
+        self.stack, self.list = QStackedWidget(), QListWidget()
+        self.stack.addWidget(self.pages["Review"])
+        self.list.setObjectName("pages")
+        self.list.setAccessibleName("Pages")
+        self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.addItems(self.names)
+        self.list.setCurrentRow(0)
+        self.list.currentTextChanged.connect(guarded(self, self.go, 1))
+        layout = row(self.list, self.stack)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        self._fit()
+        desk.page_wanted.connect(guarded(self, self._wanted, 2))
+        desk.restyled.connect(self._fit)
+        QTimer.singleShot(400, self, threading.Thread(target=_warm_up).start)
+        QTimer.singleShot(5000, self, desk.keep_up)
+
+    def _fit(self) -> None:
+        self.list.setFixedWidth(self.list.fontMetrics().horizontalAdvance("Follow-ups") + 52)
+
+    def _wanted(self, name: str, subject: Any) -> None:
+        self.go(name, subject) if name in PAGES else getattr(self, name)()
+
+    def go(self, name: str, subject: Any = None) -> Page:
+        if name not in self.pages:
+            module, page = PAGES[name]
+            self.pages[name] = getattr(import_module(f".pages.{module}", __package__), page)(self.desk)
+            self.stack.addWidget(self.pages[name])
+        self.list.blockSignals(True)
+        self.list.setCurrentRow(self.names.index(name))
+        self.list.blockSignals(False)
+        page = self.pages[name]
+        if subject is not None:
+            page.present(subject)
+        self.stack.setCurrentWidget(page)
+        page.refresh()
+        if not self.list.hasFocus():
+            page.setFocus()
+        return page
+
+    def import_file(self, path: Path | None = None) -> None:
+        from ...core.importing.importing import require_importable
+        from .dialogs.importing import ImportDialog
+
+        require_importable(self.desk.workspace)
+        if path := path or widgets.ask_open(self, "Import pairs"):
+            ImportDialog(self, self.desk, path).show()
+
+    def report_duplicate(self) -> None:
+        from .dialogs.duplicate import DuplicateDialog
+
+        DuplicateDialog(self, self.desk).open()
+
+    def export_report(self) -> None:
+        from .dialogs.report import ReportDialog
+
+        ReportDialog(self, self.desk).open()
+
+    def edit_settings(self, tab: int = 0) -> None:
+        from .dialogs.settings import SettingsDialog
+
+        SettingsDialog(self, self.desk, tab).open()
+
+    def edit_people(self) -> None:
+        self.edit_settings(tab=3)
+
+    def copy_workspace(self) -> None:
+        from .dialogs.team import CopyDialog
+
+        CopyDialog(self, self.desk).open()
+
+    def save_template(self, name: str = "pairs") -> None:
+        if path := widgets.ask_save(self, "Save a template", f"{name} template.csv", "CSV (*.csv)"):
+            with replacing(path) as draft:
+                draft.write_bytes(resource(f"{name}-template.csv").read_bytes())
+            self.desk.said.emit(f"Saved {path.name}.")
+
+    def save_facts_template(self) -> None:
+        self.save_template("facts")
+
+    def verify(self) -> None:
+        def done(found: Any) -> None:
+            if found.faults:
+                raise Problem(found.sentence())
+            self.desk.said.emit(found.sentence())
+
+        self.desk.run("verify", title="Verifying", done=done)
