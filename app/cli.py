@@ -10,7 +10,10 @@ from .commands import analysis, care, figures, intake, starting, team
 from .crashes import describe_bug
 
 app = typer.Typer(
-    help="Review possible duplicate patient records and report the HIMSS matching KPIs. With no command, opens the window.",
+    help=(
+        "Review possible duplicate patient records and report the "
+        "HIMSS matching KPIs. With no command, opens the window."
+    ),
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print patients among the local variables
     rich_markup_mode=None,

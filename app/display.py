@@ -41,5 +41,8 @@ def display_problem() -> str:
     if missing := _missing(
         {"libEGL.so.1": "libegl1", "libGL.so.1": "libgl1"} | (_X11_LIBRARIES if x11 else {})
     ):
-        return f"The window needs system libraries. On Debian or Ubuntu: sudo apt-get install {' '.join(missing)}"
+        return (
+            "The window needs system libraries. On Debian or "
+            f"Ubuntu: sudo apt-get install {' '.join(missing)}"
+        )
     return "The display does not answer." if x11 and not _x11_answers() else ""

@@ -78,7 +78,8 @@ def scores(
     ends = np.concatenate((trues[:1], trues[-1:], falses[:1], falses[-1:]))
     if np.isnan(ends).any() or (probabilities and ((ends < 0) | (ends > 1)).any()):
         raise Problem(
-            "No score may be missing, and probabilities run from 0 to 1. For others, pass probabilities=False."
+            "No score may be missing, and probabilities run "
+            "from 0 to 1. For others, pass probabilities=False."
         )
     fn, tn = int(np.searchsorted(trues, threshold)), int(np.searchsorted(falses, threshold))
     return classify(len(trues) - fn, len(falses) - tn, fn, tn), score_metrics(trues, falses, probabilities)

@@ -193,7 +193,8 @@ def draw_sample(
         sample = _start(workspace, period, origin, margin or DEFAULT_MARGIN, seed)
     elif seed not in (None, sample.event.body["seed"]):
         raise Problem(
-            f"This period's sample was drawn with seed {sample.event.body['seed']}. Leave the seed out, or start afresh."
+            "This period's sample was drawn with seed "
+            f"{sample.event.body['seed']}. Leave the seed out, or start afresh."
         )
     sample.draw(margin or sample.margin)
     return Sample(workspace, sample.event)

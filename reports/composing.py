@@ -20,7 +20,10 @@ def period_report(summary: Summary, options: Options) -> Document:
         "algorithm": technical.algorithm(summary),
         "methods": technical.methods(summary),
     }
-    footer = f"{'Issued' if options.issued else 'Prepared'} {summary.made} with MatchDesk · Log head {summary.head}"
+    footer = (
+        f"{'Issued' if options.issued else 'Prepared'} "
+        f"{summary.made} with MatchDesk · Log head {summary.head}"
+    )
     return Document(
         "Patient matching report",
         summary.organization,

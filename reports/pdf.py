@@ -7,7 +7,8 @@ from reportlab.lib.pagesizes import A4, letter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, CondPageBreak, Frame, Image, PageTemplate, Spacer, Table
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Frame, Image, PageTemplate, Table
+from reportlab.platypus.flowables import TopPadder
 
 from ..core.progress import Progress, silent
 from .document import Chart, Document, Grid, Section, Text, Tiles
@@ -139,7 +140,7 @@ def _story(document: Document, width: float) -> list[Any]:
     for section in document.sections:
         if section.key == "summary":
             story[0].bookmark, story[0].height = section.title, 60
-            story += [*_blocks(section, width), *remarks, Spacer(0, 10), sign_off(width)]
+            story += [*_blocks(section, width), *remarks, TopPadder(sign_off(width))]
             # The first page stands alone, unless long comments have already run over.
             story.append(_PageBreakOnFirstPage())
             remarks = []
@@ -166,7 +167,9 @@ def _opening_height(blocks: Any) -> float:
         if isinstance(block, Chart):
             return height + block.height + 8
         if not isinstance(block, Text):
-            return height + 84
+            return height + (
+                22 + 15 * len(block.rows) if isinstance(block, Grid) and len(block.rows) <= 4 else 84
+            )
         height += 30 if block.style != "finding" else 24
         if block.style == "finding":
             break

@@ -30,19 +30,19 @@ def _style(size: float, bold: bool = False, colour: Any = INK.text, **more: Any)
 
 
 _STYLES = {
-    "title": _style(21, True, INK.main),
+    "title": _style(23, True, INK.main),
     "organization": _style(10.5, colour=INK.muted),
     "subtitle": _style(11.5),
     "section": _style(13, True, INK.main, spaceBefore=16, spaceAfter=6),
     "heading": _style(9.6, True, spaceBefore=10, spaceAfter=4),
     "body": _style(8.8, spaceAfter=6),
-    "finding": _style(8.8, leftIndent=11, spaceAfter=3.5, bulletColor=INK.main),
+    "finding": _style(8.8, leftIndent=11, spaceAfter=4.5, bulletColor=INK.main),
     "note": _style(7.6, colour=INK.muted, spaceAfter=6),
     "notice": _style(
         8.4, backColor="#fdf1e0", borderPadding=5, leftIndent=5, rightIndent=5, spaceBefore=4, spaceAfter=12
     ),
-    "tile label": _style(7.5, colour=INK.muted),
-    "tile value": _style(18, True),
+    "tile label": _style(7.7, spaceAfter=3),
+    "tile value": _style(22, True, spaceAfter=2),
     "tile line": _style(7.2, colour=INK.muted),
     "met": _style(7.2, True, INK.good),
     "missed": _style(7.2, True, INK.bad),
@@ -90,7 +90,8 @@ def grid_table(grid: Grid, width: float) -> Table:
         ("VALIGN", *_ALL, "TOP"),
     ]
     # No row is left by itself on either side of a page break.
-    style += [("NOSPLIT", (0, 0), (-1, min(2, len(cells)))), ("NOSPLIT", (0, -2), (-1, -1))]
+    kept = len(cells) if len(cells) <= 4 else 2
+    style += [("NOSPLIT", (0, 0), (-1, kept)), ("NOSPLIT", (0, -2), (-1, -1))]
     return Table(rows, widths, style=[*style, *_padding(4, 2.6)], repeatRows=1, spaceAfter=8)
 
 
@@ -108,7 +109,7 @@ def tile_table(tiles: Tiles, width: float) -> Table:
     return Table(
         [cells[at : at + 3] for at in range(0, len(cells), 3)],
         [width / 3] * 3,
-        style=[*style, *_padding(9, 9)],
+        style=[*style, *_padding(9, 11)],
         spaceAfter=4,
     )
 

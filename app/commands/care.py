@@ -94,7 +94,8 @@ def passphrase(
                 access, ask_secret(NEW_PASSPHRASE, "The new passphrase", twice=True)
             )
             say(
-                "The passphrase is changed. The old recovery key no longer works; print a new one with --recovery-key."
+                "The passphrase is changed. The old recovery key no "
+                "longer works; print a new one with --recovery-key."
             )
         if recovery_key:
             print(passphrases.recovery_key(access))

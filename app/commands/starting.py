@@ -81,5 +81,6 @@ def init(
                 print(key)
             else:
                 say(
-                    "Nobody can open it without the passphrase. For a recovery key to print, run: matchdesk passphrase WORKSPACE --recovery-key"
+                    "Nobody can open it without the passphrase. For a recovery key "
+                    "to print, run: matchdesk passphrase WORKSPACE --recovery-key"
                 )

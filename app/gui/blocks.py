@@ -13,7 +13,7 @@ from ...reports.pictures import WIDTH, Picture
 from .theme import theme
 from .widgets import column, escaped, holding, label, link, rich_label, row
 
-WIDEST = 1040
+WIDEST = 1240
 Opener = Callable[[Any], object]
 
 
@@ -29,6 +29,7 @@ class PictureView(QWidget):
         self._pixmap.loadFromData(picture.png)
         self.setAccessibleName(picture.description)
         self.setMouseTracking(True)
+        self.setMaximumWidth(WIDTH * 3 // 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setFixedHeight(round(self.width() * self.picture.height / WIDTH))
@@ -118,14 +119,21 @@ class BlockView(QScrollArea):
     def _tile(self, tile: Tile) -> str:
         t = theme()
         lines = "".join(f'<div style="color:{t.muted}">{escaped(line)}</div>' for line in tile.lines)
-        target = f'<div style="color:{ {True: t.agree, False: t.differ, None: t.muted}[tile.met] }">{escaped(tile.target)}</div>'
-        return f'{escaped(tile.label)}<div style="font-size:{2 * self.font().pointSize()}pt">{self._cell(tile.value)}</div>{lines}{target}'
+        target = (
+            f'<div style="color:{ {True: t.agree, False: t.differ, None: t.muted}[tile.met] }">'
+            f"{escaped(tile.target)}</div>"
+        )
+        return (
+            f'{escaped(tile.label)}<div style="font-size:{2 * self.font().pointSize()}pt">'
+            f"{self._cell(tile.value)}</div>{lines}{target}"
+        )
 
     def _grid(self, grid: Grid) -> str:
         t, sides = theme(), ["right" if numeric else "left" for numeric in grid.numeric]
         rule = f"border-bottom:1px solid {t.rule}"
         head = "".join(
-            f'<th align="{side}" width="{100 * width // sum(grid.widths):.0f}%" style="{rule}; color:{t.muted}">{escaped(title)}</th>'
+            f'<th align="{side}" width="{100 * width // sum(grid.widths):.0f}%" '
+            f'style="{rule}; color:{t.muted}">{escaped(title)}</th>'
             for title, side, width in zip(grid.titles, sides, grid.widths, strict=True)
         )
         rows = "".join(
@@ -137,4 +145,7 @@ class BlockView(QScrollArea):
             + "</tr>"
             for cells in grid.cells
         )
-        return f'<table width="100%" cellspacing="0" cellpadding="5" style="border-collapse:collapse"><tr>{head}</tr>{rows}</table>'
+        return (
+            '<table width="100%" cellspacing="0" cellpadding="5" '
+            f'style="border-collapse:collapse"><tr>{head}</tr>{rows}</table>'
+        )

@@ -58,6 +58,8 @@ class Comparison(QWidget):
         self._value_font, self._bold = QFont(self.font()), QFont(self.font())
         self._value_font.setPointSizeF(self.font().pointSizeF() + 1)
         self._bold.setBold(True)
+        self._icons = QFont(self.font())
+        self._icons.setPointSizeF(self.font().pointSizeF() * 1.45)
         self._plain, self._values = self.fontMetrics(), QFontMetrics(self._value_font)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -90,7 +92,7 @@ class Comparison(QWidget):
                         text, marks[at], font if place else self._bold, self._room[at]
                     )
                     height = max(height, round(layout.boundingRect().height()))
-            self._heights.append(height + (9 if place else 16))
+            self._heights.append(height + (7 if place else 12))
         self.setMinimumHeight(sum(self._heights))
         self.update()
 
@@ -125,7 +127,7 @@ class Comparison(QWidget):
                         painter.fillRect(0, top, 3, height, tone)
                     elif row.level.agrees:
                         tone = QColor(t.agree)
-                    painter.setFont(self._bold)
+                    painter.setFont(self._icons)
                     painter.setPen(tone)
                     painter.drawText(
                         QRect(self._left[3] - 2 * PAD, top, 2 * PAD, height), _WRAP, icon_of(row.level)

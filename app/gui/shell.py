@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...core.bundled import resource
 from ...core.files import replacing
@@ -15,7 +15,7 @@ from . import widgets
 from .desk import Desk
 from .pages.page import Page
 from .pages.review import ReviewPage
-from .widgets import guarded, row
+from .widgets import PageList, guarded, row
 
 # Each page's module and class. A page is built when it is first shown.
 PAGES = {
@@ -45,26 +45,18 @@ class Shell(QWidget):
         self.desk = desk
         self.names = list(IN_A_PACKET if desk.workspace.packet else PAGES)
         self.pages: dict[str, Page] = {"Review": ReviewPage(desk)}
-        self.stack, self.list = QStackedWidget(), QListWidget()
+        self.stack, self.list = QStackedWidget(), PageList("Pages", self.names)
         self.stack.addWidget(self.pages["Review"])
-        self.list.setObjectName("pages")
-        self.list.setAccessibleName("Pages")
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.addItems(self.names)
         self.list.setCurrentRow(0)
         self.list.currentTextChanged.connect(guarded(self, self.go, 1))
         layout = row(self.list, self.stack)
         layout.setSpacing(0)
         self.setLayout(layout)
-        self._fit()
         desk.page_wanted.connect(guarded(self, self._wanted, 2))
-        desk.restyled.connect(self._fit)
+        desk.restyled.connect(self.list.fit)
         QTimer.singleShot(400, self, threading.Thread(target=_warm_up).start)
         QTimer.singleShot(5000, self, desk.keep_up)
-
-    def _fit(self) -> None:
-        self.list.setFixedWidth(self.list.fontMetrics().horizontalAdvance("Follow-ups") + 52)
 
     def _wanted(self, name: str, subject: Any) -> None:
         self.go(name, subject) if name in PAGES else getattr(self, name)()

@@ -111,26 +111,32 @@ def apply_theme(preferences: Preferences) -> None:
         QLabel[role=heading] {{ font-size: {size + 1}pt; }}
         QLabel[role=note] {{ color: {t.muted}; }}
         QLabel[role=problem], QLabel[role=notice] {{ padding: 7px 10px; border-radius: 4px; }}
-        QLabel[role=problem] {{ color: {t.differ}; background: {t.differ_wash}; border: 1px solid {t.differ}; }}
+        QLabel[role=problem] {{ color: {t.differ}; background: {t.differ_wash};
+            border: 1px solid {t.differ}; }}
         QLabel[role=notice] {{ background: {t.close_wash}; border: 1px solid {t.close}; }}
         QFrame[role=card] {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 6px; }}
-        QPushButton {{ padding: 5px 12px; border: 1px solid {t.muted if t.rule == t.text else t.rule}; border-radius: 4px; background: {t.paper}; }}
+        QPushButton {{ padding: 5px 12px; border: 1px solid {t.rule}; border-radius: 4px; }}
+        QPushButton {{ background: {t.paper}; }}
         QPushButton:hover, QPushButton:focus {{ border: 1px solid {t.accent}; }}
         QPushButton:pressed, QPushButton:focus {{ background: {t.window}; }}
         QPushButton[role=primary] {{ background: {t.accent}; color: {t.on_accent}; font-weight: 600; }}
         QPushButton[role=primary]:focus {{ border: 1px solid {t.text}; text-decoration: underline; }}
-        QPushButton[role=true], QPushButton[role=false], QPushButton[role=indeterminate] {{ font-weight: 600; padding: 9px 12px; }}
+        QPushButton[role=true], QPushButton[role=false], QPushButton[role=indeterminate] {{
+            font-weight: 600; padding: 9px 12px; }}
         QPushButton[role=true] {{ color: {t.agree}; border: 2px solid {t.agree}; }}
         QPushButton[role=false] {{ color: {t.differ}; border: 2px solid {t.differ}; }}
         QPushButton[role=indeterminate] {{ color: {t.close}; border: 2px solid {t.close}; }}
         QPushButton:disabled {{ color: #8a949e; background: {t.window}; border-color: {t.rule}; }}
-        QListWidget#pages {{ background: {t.paper}; border: none; border-right: 1px solid {t.rule}; padding: 8px 6px; outline: 0; }}
-        QListWidget#pages::item {{ padding: 7px 8px; border-radius: 4px; }}
+        QListWidget#pages {{ background: {t.paper}; border: none;
+            border-right: 1px solid {t.rule}; padding: 8px 6px; outline: 0; }}
+        QListWidget#pages::item {{ padding: 0 8px; border-radius: 4px; }}
         QListWidget#pages::item:selected {{ background: {t.accent}; color: {t.on_accent}; }}
-        QHeaderView::section {{ background: {t.paper}; color: {t.muted}; border: none; border-bottom: 1px solid {t.rule}; padding: 5px 6px; font-weight: 600; }}
+        QHeaderView::section {{ background: {t.paper}; color: {t.muted}; border: none;
+            border-bottom: 1px solid {t.rule}; padding: 5px 3px; font-weight: 600; }}
         QTableView {{ border: 1px solid {t.rule}; gridline-color: {t.rule}; }}
     """)
     if t.rule == t.text:
         app.setStyleSheet(
-            f"{app.styleSheet()} QLineEdit, QComboBox, QAbstractSpinBox {{ border: 1px solid {t.text}; padding: 3px; }}"
+            f"{app.styleSheet()} QLineEdit, QComboBox, QAbstractSpinBox "
+            f"{{ border: 1px solid {t.text}; padding: 3px; }}"
         )

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QDate, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QDateEdit,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -133,6 +135,25 @@ class Choice(QComboBox):
             self.addItem(text)
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
+
+
+class PageList(QListWidget):
+    """The list down the side of a window."""
+
+    def __init__(self, name: str, titles: list[str]) -> None:
+        super().__init__()
+        self.setObjectName("pages")
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._titles = titles
+        self.addItems(titles)
+        self.fit()
+
+    def fit(self) -> None:
+        metrics = QFontMetrics(QApplication.font())
+        self.setFixedWidth(max(map(metrics.horizontalAdvance, self._titles)) + 52)
+        for place in range(self.count()):
+            self.item(place).setSizeHint(QSize(1, metrics.height() + 14))
 
 
 class DayBox(QDateEdit):

@@ -5,10 +5,27 @@ from datetime import date, timedelta
 
 Person = dict[str, str]
 
-_WOMEN = "Margaret Elizabeth Katherine Jennifer Patricia Susan Deborah Rebecca Victoria Christina Maria Guadalupe Aisha Mei Priya Olivia Emma Sofia Fatima Linda Nancy Grace Hannah Naomi Irene Yolanda Keisha Thuy Amara Ingrid"
-_MEN = "William Robert James Michael Richard Thomas Joseph Anthony Jonathan Christopher José Francisco Omar Wei Raj Liam Noah Mateo Hassan George Samuel Daniel Henry Isaac Marcus Andre Minh Kofi Dmitri Stephen"
-_SURNAMES = "Smith Johnson Williams Brown Jones García Miller Davis Rodríguez Martínez Hernández López Wilson Anderson Taylor Moore Jackson Lee Pérez Thompson White Harris Clark Lewis Robinson Walker Young Allen King Wright Nguyễn Hill Flores Green Adams Nelson Baker Rivera Campbell Mitchell Carter O'Neil Patel Kim Chen Okafor Haddad Kowalski Schmidt Muñoz Begay Yamamoto Cohen Petrov Silva Reyes Murphy Cook Bailey Foster"
-_STREETS = "Maple Oak Cedar Pine Elm Lake Hill Park River Mill Church Spring Ridge Meadow Sunset Willow Orchard Harbor Prospect Franklin"
+_WOMEN = (
+    "Margaret Elizabeth Katherine Jennifer Patricia Susan Deborah Rebecca "
+    "Victoria Christina Maria Guadalupe Aisha Mei Priya Olivia Emma Sofia Fatima "
+    "Linda Nancy Grace Hannah Naomi Irene Yolanda Keisha Thuy Amara Ingrid"
+)
+_MEN = (
+    "William Robert James Michael Richard Thomas Joseph Anthony Jonathan "
+    "Christopher José Francisco Omar Wei Raj Liam Noah Mateo Hassan "
+    "George Samuel Daniel Henry Isaac Marcus Andre Minh Kofi Dmitri Stephen"
+)
+_SURNAMES = (
+    "Smith Johnson Williams Brown Jones García Miller Davis Rodríguez Martínez Hernández "
+    "López Wilson Anderson Taylor Moore Jackson Lee Pérez Thompson White Harris Clark "
+    "Lewis Robinson Walker Young Allen King Wright Nguyễn Hill Flores Green Adams Nelson "
+    "Baker Rivera Campbell Mitchell Carter O'Neil Patel Kim Chen Okafor Haddad Kowalski "
+    "Schmidt Muñoz Begay Yamamoto Cohen Petrov Silva Reyes Murphy Cook Bailey Foster"
+)
+_STREETS = (
+    "Maple Oak Cedar Pine Elm Lake Hill Park River Mill Church Spring "
+    "Ridge Meadow Sunset Willow Orchard Harbor Prospect Franklin"
+)
 _TOWNS = (("Exampleton", "00101"), ("Sampleford", "00102"), ("Mockingham", "00103"), ("Demoville", "00104"))
 _NICKNAMES = {
     "Margaret": "Peggy", "Elizabeth": "Beth", "Katherine": "Kate", "Jennifer": "Jenny", "Patricia": "Pat", "Susan": "Sue",
@@ -27,7 +44,10 @@ class Population:
 
     def _home(self) -> Person:
         town, zip_code = self.random.choice(_TOWNS)
-        street = f"{self.random.randint(2, 9800)} {self.pick(_STREETS)} {self.pick('Street Avenue Road Drive Lane')}"
+        street = (
+            f"{self.random.randint(2, 9800)} {self.pick(_STREETS)} "
+            f"{self.pick('Street Avenue Road Drive Lane')}"
+        )
         phone = (
             f"({self.random.randint(201, 989)}) 555-01{self.random.randint(0, 99):02}"  # reserved for fiction
         )

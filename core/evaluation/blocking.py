@@ -131,11 +131,13 @@ def _result(blocks: _Blocks, sizes: Sequence[int], named: Array, notes: list[str
     )
     if sizes and len(sizes) != len(seen):
         raise Problem(
-            f"This is {'a deduplication, so give one size' if side is None else 'a linkage, so give a size for each source'}."
+            "This is "
+            f"{'a deduplication, so give one size' if side is None else 'a linkage, so give a size for each source'}."
         )
     if any(size < count for size, count in zip(sorted(sizes), sorted(seen), strict=False)):
         raise Problem(
-            f"The files name {' and '.join(f'{n:,}' for n in seen)} records, which is more than the size given."
+            f"The files name {' and '.join(f'{n:,}' for n in seen)} "
+            "records, which is more than the size given."
         )
     if side is None:
         total = sizes[0] if sizes else seen[0]

@@ -83,7 +83,8 @@ def _use_sources(ours: list[Texts], theirs: list[Texts], names: tuple[str, str])
     if max(counts) > 1 and min(counts) == 0:
         has, lacks = names if counts[0] else reversed(names)
         raise Problem(
-            f"{has} has several sources and {lacks} names none, so an id could mean either. Add a source column."
+            f"{has} has several sources and {lacks} names none, "
+            "so an id could mean either. Add a source column."
         )
     return max(counts) > 1
 
@@ -122,7 +123,8 @@ def evaluate(
     known = truth_of != UNKNOWN
     if not known.any():
         raise Problem(
-            f"{truth_sheet.name} says nothing about any pair in {sheet.name}. Check that the two belong together, "
+            f"{truth_sheet.name} says nothing about any pair in "
+            f"{sheet.name}. Check that the two belong together, "
             "and that neither has lost its ids' leading zeros or spells its sources differently."
         )
     true, called = truth_of[known] == 1, best[known] >= threshold

@@ -45,7 +45,8 @@ class Search:
         return [
             f"Searched {counted(self.records, 'record')} with {counted(self.comparisons, 'comparison')}, "
             f"a reduction ratio of {self.reduction_ratio.text()}.",
-            f"Found {counted(self.likely, 'likely pair')}: {self.known:,} already known, {self.queued:,} queued for review.",
+            f"Found {counted(self.likely, 'likely pair')}: {self.known:,} "
+            f"already known, {self.queued:,} queued for review.",
         ]
 
 
@@ -69,14 +70,16 @@ class _Finder(Importer):
         people, record = people.take(rows), record[rows]
         if len(rows) < FEWEST_RECORDS:
             raise Problem(
-                f"{name} has {counted(len(rows), 'record')}. The search learns from them, and needs {FEWEST_RECORDS}."
+                f"{name} has {counted(len(rows), 'record')}. The "
+                f"search learns from them, and needs {FEWEST_RECORDS}."
             )
         columns = preparing.plain_values(
             people, site_lists(workspace.settings), between(self.progress, 0.05, 0.25)
         )
         if len(columns.keys() - {"sex", "suffix", "state", "middle_name"}) < 3:
             raise Problem(
-                f"{name} needs at least three of first name, last name, birth date, SSN, address, ZIP, phone and email."
+                f"{name} needs at least three of first name, last "
+                "name, birth date, SSN, address, ZIP, phone and email."
             )
         blocks = preparing.choose_blocks(columns)
         left = right = np.zeros(0, int)

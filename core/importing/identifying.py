@@ -110,7 +110,8 @@ def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, 
     if answer is None:
         choices = ZERO_CHOICES | ({"restore": "They are the same records"} if padded_here.any() else {})
         raise Question(
-            f"{file} has {count} that this workspace knows {'without' if padded_here.any() else 'with'} leading "
+            f"{file} has {count} that this workspace knows "
+            f"{'without' if padded_here.any() else 'with'} leading "
             "zeros, which spreadsheets drop. Are they the same records?",
             "leading-zeros",
             choices,

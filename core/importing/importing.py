@@ -144,7 +144,8 @@ class Importer:
         if request.threshold is not None:
             if np.isnan(pairs.cells.score).all() and len(pairs.left):
                 raise Problem(
-                    f"{self.sheet.name} has no scores for a threshold to apply to. Say which column holds them."
+                    f"{self.sheet.name} has no scores for a threshold "
+                    "to apply to. Say which column holds them."
                 )
             if pairs.scale == Scale.PROBABILITY and not 0 <= request.threshold <= 1:
                 raise Problem(

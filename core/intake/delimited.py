@@ -138,6 +138,7 @@ def _refuse_open_quotes(name: str, headings: list[str], cells: list[Any], rows: 
             rest_of_row = re.match(f"(?:{between}){{{len(cells) - 1 - place}}}", text)
             if text.count(delimiter) >= needed and rest_of_row:
                 raise Problem(
-                    f"{name}, row {rows[row]:,}, column {heading}: a quotation mark is opened and not closed, "
+                    f"{name}, row {rows[row]:,}, column {heading}: "
+                    "a quotation mark is opened and not closed, "
                     "so the rows after it cannot be told apart. Remove it, or export the file again."
                 )

@@ -52,7 +52,8 @@ def read_pairs(
     ids = [name for name in ("id_a", "id_b") if name in layout.columns]
     if len(ids) == 1 or not (layout.two_sided or "group" in layout.columns):
         raise Problem(
-            f"{sheet.name} does not show which records form a pair. It needs two id columns, such as MRN 1 and "
+            f"{sheet.name} does not show which records form a "
+            "pair. It needs two id columns, such as MRN 1 and "
             "MRN 2, or an id and a group column. If it has them under other headings, say which they are."
         )
     score, scale = read_scores(sheet, layout.columns, scale, faults)

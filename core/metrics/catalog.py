@@ -170,17 +170,24 @@ COUNTS = {
 }
 FACTS = {
     "EDS": "Every record in the database on the month's last day, test and abandoned ones too.",
-    "EPP": "Distinct people on the month's last day. Optional: without it, duplicates are counted from the pairs.",
+    "EPP": (
+        "Distinct people on the month's last day. Optional: "
+        "without it, duplicates are counted from the pairs."
+    ),
     "TRP": "Every registration event during the month, scheduling and pre-registration too.",
 }
 ENTERED_COUNTS = ("TEM", "TP", "FPMP", "IMP", "FNMP", "TNMP")
 
 READINGS = (
-    "A pair counts once, in the period in which it was first seen, whenever it is reviewed. The opening backlog is kept apart, and pairs that the EMPI linked by itself are in no KPI.",
-    "TMR and MAR add pairs found outside the EMPI to the denominator, as HIMSS's definition of TMR does. Its printed formulas divide by TEM alone and are shown as companions.",
+    "A pair counts once, in the period in which it was first seen, whenever it is reviewed. "
+    "The opening backlog is kept apart, and pairs that the EMPI linked by itself are in no KPI.",
+    "TMR and MAR add pairs found outside the EMPI to the denominator, as HIMSS's definition "
+    "of TMR does. Its printed formulas divide by TEM alone and are shown as companions.",
     "MAR leaves missed duplicates out of its numerator, because MER counts each as an error.",
     "HIMSS does not define TNMP. Here it is the pairs that people reported and that proved false.",
-    "FNR divides by TEM, as HIMSS's formula does; its denominator column names TENM, which is shown as a companion. Both see only the misses that someone noticed.",
+    "FNR divides by TEM, as HIMSS's formula does; its denominator column names TENM, "
+    "which is shown as a companion. Both see only the misses that someone noticed.",
     "DCR halves TEM without rounding and ignores verdicts, as HIMSS prints it.",
-    "EDD is EDS less EPP. Without EPP it is the surplus records in the pairs that stood in the period's last month: three records of one person are a surplus of two.",
+    "EDD is EDS less EPP. Without EPP it is the surplus records in the pairs that "
+    "stood in the period's last month: three records of one person are a surplus of two.",
 )

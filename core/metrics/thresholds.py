@@ -61,7 +61,8 @@ class Curve:
             step = safe[-1]
             return Advice(
                 float(self.thresholds[step]),
-                f"At most {upper[step]:.2%} of the pairs at or above it are false matches, with 95% confidence.",
+                f"At most {upper[step]:.2%} of the pairs at or "
+                "above it are false matches, with 95% confidence.",
             )
         if ((share > rate) | (size < _needed(rate))).all() and (size >= _needed(rate)).any():
             return Advice(None, f"No threshold keeps false matches within {rate:.2%}.")
@@ -77,7 +78,8 @@ class Curve:
             if len(safe := np.flatnonzero(upper <= rate)):
                 return Advice(
                     float(self.thresholds[safe[0]]),
-                    f"At most {upper[safe[0]]:.2%} of these pairs' true matches score below it, with 95% confidence.",
+                    f"At most {upper[safe[0]]:.2%} of these pairs' "
+                    "true matches score below it, with 95% confidence.",
                 )
         return Advice(None, _too_few(rate, "true matches"))
 

@@ -80,7 +80,10 @@ def view_of(workspace: Workspace, pair: int, order: Sequence[str] = (), reveal: 
     if follow_ups.overlaid(workspace).intersection((int(pairs.a[pair]), int(pairs.b[pair]))):
         notices.insert(0, Notice("Suspected overlay", "One of these records may hold two people.", True))
     when = day_text(int(pairs.day[pair]))
-    about = f"{ORIGIN_LABELS.get(Origin(pairs.origin[pair]), 'Withdrawn')}, {when.replace('backlog', 'in the backlog')}"
+    about = (
+        f"{ORIGIN_LABELS.get(Origin(pairs.origin[pair]), 'Withdrawn')}, "
+        f"{when.replace('backlog', 'in the backlog')}"
+    )
     if pairs.closed[pair] != NEVER:
         about += f"; closed {day_text(int(pairs.closed[pair]))}"
     remarks = {
@@ -119,7 +122,10 @@ def _from_surroundings(workspace: Workspace, around: groups.Surroundings) -> lis
         text = "True matches join two records in this group that were also judged different."
         notices.append(Notice("Contradiction", text, True))
     if around.judged_apart is not None:
-        text = f"{ids_text(workspace, around.judged_apart)} were judged different, and one has since been merged into this pair."
+        text = (
+            f"{ids_text(workspace, around.judged_apart)} were judged "
+            "different, and one has since been merged into this pair."
+        )
         notices.append(Notice("Judged different before a merge", text, True))
     if around.implied_true:
         notices.append(Notice("Already joined", "Other true matches join these two records.", False))

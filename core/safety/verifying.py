@@ -19,7 +19,10 @@ class Verification(NamedTuple):
     def sentence(self) -> str:
         if self.faults:
             return " ".join((*self.faults, "Stop using this file, and restore a backup."))
-        return f"The workspace is whole, and its log of {self.events:,} events is unbroken. Log head: {self.head}"
+        return (
+            f"The workspace is whole, and its log of {self.events:,} "
+            f"events is unbroken. Log head: {self.head}"
+        )
 
 
 def verify(workspace: Workspace, progress: Progress = silent, head: str = "") -> Verification:

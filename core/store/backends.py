@@ -75,7 +75,8 @@ class FileStore(Store):
             if self._access.path.stat().st_ino == self._inode:
                 return
         raise Problem(
-            f"{self.name} has been moved, deleted or disconnected, so nothing was saved. Put it back, then try again."
+            f"{self.name} has been moved, deleted or disconnected, "
+            "so nothing was saved. Put it back, then try again."
         )
 
     def _before_migrating(self) -> None:

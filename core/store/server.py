@@ -22,7 +22,8 @@ def _driver() -> Any:
         import psycopg
     except ImportError:
         raise Problem(
-            'A PostgreSQL workspace needs the postgres extra. In the MatchDesk folder, run: pip install ".[postgres]"'
+            "A PostgreSQL workspace needs the postgres extra. In "
+            'the MatchDesk folder, run: pip install ".[postgres]"'
         ) from None
     return psycopg
 

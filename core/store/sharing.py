@@ -105,7 +105,8 @@ def hold(path: Path) -> Path:
     if other:
         marker.unlink()
         raise Problem(
-            f"{path.name} is open for {other}, and only one computer can use it at a time. Ask them to close it. "
+            f"{path.name} is open for {other}, and only one "
+            "computer can use it at a time. Ask them to close it. "
             f"If that computer crashed, open the workspace there once, or delete the file {other.marker.name}"
         )
     return marker

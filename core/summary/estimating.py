@@ -48,7 +48,10 @@ class SampleNote:
     def sentence(self) -> str:
         so_far = f"{self.reviewed:,} reviewed of {counted(self.covered, 'pair')}."
         if self.true_share:
-            so_far += f" True matches: an estimated {Figure(None, percent=True, estimate=self.true_share).estimate_text()}."
+            so_far += (
+                " True matches: an estimated "
+                f"{Figure(None, percent=True, estimate=self.true_share).estimate_text()}."
+            )
         next_step = (
             "is met"
             if self.margin_met

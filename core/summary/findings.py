@@ -34,23 +34,30 @@ def _outcome(summary: "Summary") -> str | None:
     counts = summary.kpis.counts
     if not counts["TEM"]:
         return "The EMPI listed no pairs in this period, or its list has not been imported."
-    text = f"The EMPI listed {counted(counts['TEM'], 'pair')}, and review confirmed {counts['TP']:,} as one patient"
+    text = (
+        f"The EMPI listed {counted(counts['TEM'], 'pair')}, "
+        f"and review confirmed {counts['TP']:,} as one patient"
+    )
     if summary.kpis.provisional:
-        return f"{text} so far. With {counted(summary.kpis.pending, 'pair')} still to review, the rates are provisional."
+        return (
+            f"{text} so far. With {counted(summary.kpis.pending, 'pair')} "
+            "still to review, the rates are provisional."
+        )
     return f"{text} and {counts['FPMP']:,} as two people."
 
 
 def _shift(summary: "Summary") -> str | None:
     latest = {name: trend.points[-1] for name, trend in summary.trends.items()}
     moved = [
-        f"the {KPIS[name].name.replace('EMPI d', 'd').lower()} ({point.figure.text()}) was {'above' if point.signal > 0 else 'below'} its usual range"
+        f"the {KPIS[name].name.replace('EMPI d', 'd').lower()} ({point.figure.text()}) "
+        f"was {'above' if point.signal > 0 else 'below'} its usual range"
         for name, point in latest.items()
         if point.signal
     ]
     if moved:
         return f"In {next(iter(latest.values())).month.label} {listed(moved[:2])}. Look for what changed."
-    steady = [name for name, point in latest.items() if point.limits]
-    return f"{listed(steady)} stayed within the usual month-to-month range." if steady else None
+    steady = any(point.limits for point in latest.values())
+    return "No rate moved by more than ordinary month-to-month variation." if steady else None
 
 
 def _targets(summary: "Summary") -> str | None:
@@ -61,7 +68,10 @@ def _targets(summary: "Summary") -> str | None:
         if not met
     ]
     if missed:
-        return f"{len(missed)} of {counted(len(results), 'target')} {'was' if len(missed) == 1 else 'were'} missed: {listed(missed[:3])}."
+        return (
+            f"{len(missed)} of {counted(len(results), 'target')} "
+            f"{'was' if len(missed) == 1 else 'were'} missed: {listed(missed[:3])}."
+        )
     return f"The target was met for {listed(list(results))}." if results else None
 
 
@@ -76,9 +86,15 @@ def _hot_spot(summary: "Summary") -> str | None:
         )
         if top and len(rows) > 1 and top.confirmed >= 5:
             if rated:
-                return f"{top.name} had the highest rate of confirmed duplicates, at {top.rate.text()} of its registrations. Start there."
+                return (
+                    f"{top.name} had the highest rate of confirmed duplicates, "
+                    f"at {top.rate.text()} of its registrations. Start there."
+                )
             share = percent_text(100 * top.confirmed / summary.causes.confirmed)
-            return f"{top.name} made the newer record in {share} of confirmed pairs, more than any other {field}. This is a count, not a rate."
+            return (
+                f"{top.name} made the newer record in {share} of confirmed "
+                f"pairs, more than any other {field}. This is a count, not a rate."
+            )
     return None
 
 
@@ -94,7 +110,10 @@ def _cause(summary: "Summary") -> str | None:
     top = fields[0]
     kind = max(top.pairs, key=lambda kind: len(top.pairs[kind]))
     share = percent_text(100 * top.total / causes.examined)
-    return f"{DEMOGRAPHICS[top.field]} was the identifier that most often failed to agree, in {share} of confirmed pairs (most often: {kind.lower()})."
+    return (
+        f"{DEMOGRAPHICS[top.field]} was the identifier that most often failed "
+        f"to agree, in {share} of confirmed pairs (most often: {kind.lower()})."
+    )
 
 
 def _misses(summary: "Summary") -> str | None:
@@ -106,7 +125,10 @@ def _misses(summary: "Summary") -> str | None:
 def _backlog(summary: "Summary") -> str | None:
     work = summary.workload
     hours = f" (about {counted(max(1, round(work.hours)), 'hour')})" if work.hours else ""
-    return f"Across all periods, the work left is {counted(work.waiting, 'pair')} to review{hours} and {counted(work.merges_ready, 'merge')} to make."
+    return (
+        f"Across all periods, the work left is {counted(work.waiting, 'pair')} "
+        f"to review{hours} and {counted(work.merges_ready, 'merge')} to make."
+    )
 
 
 def _change(summary: "Summary") -> str | None:
@@ -121,9 +143,9 @@ def _change(summary: "Summary") -> str | None:
         ),
         None,
     )
-    return (
-        name
-        and f"{name} was {summary.kpis.kpis[name].text()}, against {before.kpis[name].text()} in {before.period.label}."
+    return name and (
+        f"{name} was {summary.kpis.kpis[name].text()}, against "
+        f"{before.kpis[name].text()} in {before.period.label}."
     )
 
 
@@ -137,7 +159,8 @@ _RULES: tuple[tuple[Callable[["Summary"], str | None], str], ...] = (
     ),
     (
         _hot_spot,
-        "The department, or else facility, with the highest rate or count, given at least five confirmed pairs.",
+        "The department, or else facility, with the highest "
+        "rate or count, given at least five confirmed pairs.",
     ),
     (_cause, "Which of name, birth date, sex and SSN fails to agree most often, given at least five pairs."),
     (_backlog, "Pending pairs over the measured pace, and the merge groups that are ready."),

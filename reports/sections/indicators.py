@@ -1,6 +1,5 @@
 """The first page, the HIMSS table and the trends."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -151,7 +150,8 @@ def trend_charts(summary: Summary) -> list[Block]:
         return [Text("A trend takes two months of pairs, or earlier months entered as counts.", "note")]
     limited = any(trend.centre is not None for trend in series.values())
     intro = (
-        "The band is the range that ordinary month-to-month variation explains. A month outside it is a real shift, worth asking about."
+        "The band is the range that ordinary month-to-month variation "
+        "explains. A month outside it is a real shift, worth asking about."
         if limited
         else f"Control limits appear once {FEWEST_FOR_LIMITS} months are final."
     )
@@ -178,13 +178,14 @@ def trend_charts(summary: Summary) -> list[Block]:
         rows.append(
             [points[0].month.label, status if any(c.value is not None for c in cells) else "No data", *cells]
         )
-    chart = Chart(
-        partial(charts.trends, series, summary.targets),
-        16 + 118 * math.ceil(len(series) / 2),
-        "Monthly trends; the table below has the values",
-    )
+    # Two charts to a block, so that they can flow from one page to the next.
+    twos = [dict(list(series.items())[at : at + 2]) for at in range(0, len(series), 2)]
+    drawn = [
+        Chart(partial(charts.trends, two, summary.targets), 134, f"Monthly {' and '.join(two)}")
+        for two in twos
+    ]
     return [
         Text(intro),
-        chart,
+        *drawn,
         Grid(("Month", "Status", *(f">{name}" for name in series)), rows, (20, 14, *[11] * len(series))),
     ]

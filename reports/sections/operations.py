@@ -149,7 +149,10 @@ def causes(summary: Summary) -> list[Block]:
             Text("Why other pairs were not confirmed", "heading"),
             Grid(("Verdict", "Reason", ">Pairs"), rows, (25, 60, 15)),
         ]
-    overlays = f"Suspected overlays (two people in one record): {found.overlays:,} flagged in this period, {found.open_overlays:,} open today."
+    overlays = (
+        f"Suspected overlays (two people in one record): {found.overlays:,} "
+        f"flagged in this period, {found.open_overlays:,} open today."
+    )
     return [*blocks, Text(overlays)]
 
 

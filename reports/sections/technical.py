@@ -67,7 +67,8 @@ def samples(kpis: Kpis) -> list[Block]:
     if late := sum(note.uncovered for note in kpis.samples):
         blocks.append(
             Text(
-                f"The estimates do not cover {counted(late, 'pair')} that came in or reopened after the draw.",
+                f"The estimates do not cover {counted(late, 'pair')} "
+                "that came in or reopened after the draw.",
                 "note",
             )
         )
@@ -97,7 +98,8 @@ def agreement(team: Teamwork, staff_names: bool) -> list[Block]:
         blocks += [Text("Agreement between reviewers", "heading")]
         blocks.append(
             Text(
-                "Only verdicts given without sight of another count. Kappa is agreement beyond chance: 1 is perfect, 0 is none.",
+                "Only verdicts given without sight of another count. "
+                "Kappa is agreement beyond chance: 1 is perfect, 0 is none.",
                 "note",
             )
         )
@@ -216,7 +218,8 @@ def algorithm(summary: Summary) -> list[Block]:
         left_out = f"Left out for want of a true or false verdict: {counted(kpis.unjudged, 'pair')}."
         blocks += [
             Text(
-                f"For analysts and the EMPI's vendor. These figures are fractions of the reviewed pairs. {left_out}"
+                "For analysts and the EMPI's vendor. These figures "
+                f"are fractions of the reviewed pairs. {left_out}"
             )
         ]
         blocks += [
@@ -262,7 +265,8 @@ def blocking(found: Blocking) -> list[Block]:
     if counts:
         blocks.append(
             Text(
-                "Judge by the first three. A pair lost in blocking is lost for good, while low precision is expected here.",
+                "Judge by the first three. A pair lost in blocking is "
+                "lost for good, while low precision is expected here.",
                 "note",
             )
         )
@@ -304,7 +308,11 @@ def methods(summary: Summary) -> list[Block]:
         Text("Each formula stands with its numbers in the tables above. These are the counts that they use.")
     ]
     blocks += [
-        Grid(("Count", "Meaning", ">Value"), counts, (14, 68, 18)),
+        Grid(
+            ("Count", "Meaning", ">Value") * 2,
+            [a + b for a, b in zip(counts[:8], counts[8:], strict=True)],
+            (10, 31, 10) * 2,
+        ),
         Text("How we read the HIMSS table", "heading"),
     ]
     blocks += [Text(reading, "finding") for reading in READINGS]
@@ -314,7 +322,10 @@ def methods(summary: Summary) -> list[Block]:
         for place, finding in enumerate(summary.findings, 1)
     ]
     if summary.trends:
-        limits = f"Control limits are three sigma on Laney's p′ chart, over the final months shown, given at least {FEWEST_FOR_LIMITS}."
+        limits = (
+            "Control limits are three sigma on Laney's p′ chart, over "
+            f"the final months shown, given at least {FEWEST_FOR_LIMITS}."
+        )
         blocks.append(Text(limits, "finding"))
     if summary.imports:
         forms = [note for note in summary.imports if note.rows == 1]

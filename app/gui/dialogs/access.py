@@ -83,7 +83,10 @@ class ServerDialog(Form):
 
 class NewWorkspaceDialog(Form):
     def __init__(self, parent: QWidget, create: Callable[[Path, str, str, bool], object]) -> None:
-        about = "The workspace is one file that keeps every month's work. Its passphrase encrypts the patient data in it."
+        about = (
+            "The workspace is one file that keeps every month's "
+            "work. Its passphrase encrypts the patient data in it."
+        )
         super().__init__(parent, "New workspace", "Create", self._create, about)
         self._create_it = create
         folder = platformdirs.user_documents_path()
@@ -112,7 +115,10 @@ class NewWorkspaceDialog(Form):
 
 class ChangePassphraseDialog(Form):
     def __init__(self, parent: QWidget, change: Callable[[str, str], object]) -> None:
-        about = "The backups get the new passphrase too, and the old recovery key stops working. Packets keep their own."
+        about = (
+            "The backups get the new passphrase too, and the old "
+            "recovery key stops working. Packets keep their own."
+        )
         super().__init__(
             parent,
             "Change the passphrase",
@@ -127,7 +133,10 @@ class ChangePassphraseDialog(Form):
 
 class RecoveryDialog(Form):
     def __init__(self, parent: QWidget, access: cipher.FileAccess, ask: bool = False) -> None:
-        about = "If the passphrase is lost, only the recovery key can open this workspace. Print it, and keep it locked away."
+        about = (
+            "If the passphrase is lost, only the recovery key can "
+            "open this workspace. Print it, and keep it locked away."
+        )
         super().__init__(parent, "Recovery key", "Show the key", self._show, about)
         self._access, self.key = access, label()
         self.key.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -155,7 +164,8 @@ class RecoveryDialog(Form):
 
         printer, page = QPrinter(), QTextDocument()
         page.setPlainText(
-            f"MatchDesk recovery key for {self._access.name}\n\n{self.key.text()}\n\nType it where the passphrase is asked for."
+            f"MatchDesk recovery key for {self._access.name}\n\n{self.key.text()}\n\nType "
+            "it where the passphrase is asked for."
         )
         if QPrintDialog(printer, self).exec():
             page.print_(printer)
@@ -167,7 +177,10 @@ class RestoreDialog(Form):
 
         if not (found := backups_of(path)):
             raise Problem(f"There are no backups beside {path.name}.")
-        about = f"{path.name} goes back to how it was then. The present file is kept beside it, under another name."
+        about = (
+            f"{path.name} goes back to how it was then. The "
+            "present file is kept beside it, under another name."
+        )
         super().__init__(
             parent,
             "Restore a backup",

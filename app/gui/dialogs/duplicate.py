@@ -15,7 +15,10 @@ _ASKED = ("last_name", "first_name", "birth_date", "sex", "facility")
 
 class DuplicateDialog(Form):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        about = "For two records that a patient, clinician or clerk believes are one person. Once confirmed, the pair counts as a duplicate that the EMPI missed. Only the ids are needed."
+        about = (
+            "For two records that a patient, clinician or clerk believes are one person. Once "
+            "confirmed, the pair counts as a duplicate that the EMPI missed. Only the ids are needed."
+        )
         super().__init__(parent, "Report a duplicate", "Add and review", self._report, about)
         self.desk, self.questions = desk, Questions()
         sourced = not desk.workspace.state.per_facility and any(

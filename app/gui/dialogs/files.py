@@ -50,7 +50,10 @@ class WorkingForm(Form):
 
 class VerdictsDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        about = "For verdicts made elsewhere on pairs that are already here. The file needs the two ids and a verdict."
+        about = (
+            "For verdicts made elsewhere on pairs that are already "
+            "here. The file needs the two ids and a verdict."
+        )
         super().__init__(parent, desk, "Import verdicts", "Import", about)
         self.file, self._skip = FileField("File"), False
         self.add("File", self.file)
@@ -76,7 +79,8 @@ class VerdictsDialog(WorkingForm):
 class FindDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         about = (
-            "Searches a patient extract, with one row a record, for duplicates that are not yet in this workspace. "
+            "Searches a patient extract, with one row a record, "
+            "for duplicates that are not yet in this workspace. "
             "It learns from the extract itself, and queues the likeliest pairs first."
         )
         super().__init__(parent, desk, "Find missed duplicates", "Search", about)

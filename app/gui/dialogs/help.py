@@ -4,11 +4,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from ....core.model import ALL_REASONS
 from ..preferences import KEYS, REASON_KEYS, Preferences
-from ..widgets import column, label, row
+from ..widgets import PageList, column, label, row
 from .form import Form
 
 TOPICS = {
@@ -35,11 +35,7 @@ class HelpDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("MatchDesk manual")
-        self.topics, self.page = QListWidget(), QTextBrowser()
-        self.topics.setObjectName("pages")
-        self.topics.setAccessibleName("Topics")
-        self.topics.addItems(list(TOPICS.values()))
-        self.topics.setFixedWidth(self.fontMetrics().horizontalAdvance(TOPICS["month"]) + 50)
+        self.topics, self.page = PageList("Topics", list(TOPICS.values())), QTextBrowser()
         self.page.document().setDocumentMargin(18)
         folder = Path(str(files("matchdesk.docs")))
         self.topics.currentRowChanged.connect(

@@ -43,7 +43,10 @@ class OverlayDialog(Form):
             follow_ups.flag_overlay(desk.workspace, self.record.value, self.note.text())
             desk.changed.emit()
 
-        about = "An overlay is one record that holds two people's information. It goes to Follow-ups, and is kept off the merge list."
+        about = (
+            "An overlay is one record that holds two people's information. "
+            "It goes to Follow-ups, and is kept off the merge list."
+        )
         super().__init__(parent, "Flag a suspected overlay", "Flag it", flag, about)
         versions, records = desk.workspace.state.shown_versions(pair), desk.workspace.details.pair(pair)
         sides = [

@@ -119,7 +119,8 @@ class SettingsDialog(Form):
             "Names", [f"{account} = {name}" for account, name in workspace.settings.get("people", {}).items()]
         )
         first = label(
-            f"Supervisors, one a line. They adjudicate, withdraw imports, change facts and issue reports. Your account is {workspace.user}."
+            "Supervisors, one a line. They adjudicate, withdraw imports, "
+            f"change facts and issue reports. Your account is {workspace.user}."
         )
         second = label(
             "One name for each person, whichever account or packet they use. Write: account = Name"

@@ -30,7 +30,10 @@ def _count() -> QSpinBox:
 
 class HandOutDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        about = "The packet holds only its own pairs, without anyone's verdicts. Give the reviewer its passphrase by another route than the file."
+        about = (
+            "The packet holds only its own pairs, without anyone's verdicts. "
+            "Give the reviewer its passphrase by another route than the file."
+        )
         super().__init__(parent, desk, "Hand out a packet", "Save…", about)
         self.reviewer, self.count = QComboBox(editable=True), _count()
         self.reviewer.addItems(sorted({handout.reviewer for handout in handouts.handouts(desk.workspace)}))
@@ -94,7 +97,10 @@ class MergeDialog(WorkingForm):
 
 class ExchangeDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        about = "Merges every packet in the folder that is not in use, moves it to Collected, and leaves its reviewer a new one with the same passphrase."
+        about = (
+            "Merges every packet in the folder that is not in use, moves it to "
+            "Collected, and leaves its reviewer a new one with the same passphrase."
+        )
         super().__init__(parent, desk, "Exchange in a shared folder", "Exchange", about)
         known = desk.workspace.settings.get("packet_folder", "")
         self.folder, self.count = (
@@ -124,7 +130,10 @@ class ExchangeDialog(WorkingForm):
 
 class CopyDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
-        about = "Copies everything to an empty database or a new file. Afterwards work in the copy only: the two are not kept in step."
+        about = (
+            "Copies everything to an empty database or a new file. "
+            "Afterwards work in the copy only: the two are not kept in step."
+        )
         super().__init__(parent, desk, "Copy the workspace", "Copy", about)
         self.target = line("Copy to", hint="postgresql://name@server/database, or a file's path")
         self.secret = line(

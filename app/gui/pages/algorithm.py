@@ -11,6 +11,7 @@ from ....core.metrics.thresholds import Curve
 from ....core.model import Verdict
 from ....core.review.selection import Selection
 from ....core.summary.algorithm import accepted_rate
+from ....core.wording import counted
 from ....reports.document import Text
 from ..blocks import BlockView, ink
 from ..desk import Desk
@@ -83,12 +84,13 @@ class AlgorithmPage(Page):
             ("about ", "") if curve.weighted else ("", " among those judged" * bool(curve.unjudged[-1]))
         )
         parts = (
-            link(f"{effect.to_review:,} pairs to review", "all"),
-            link(f"{about}{effect.false_matches:,.0f} false matches", "false"),
-            link(f"{about}{effect.missed:,.0f} duplicates missed", "missed"),
+            link(f"{counted(effect.to_review, 'pair')} to review", "all"),
+            link(about + counted(round(effect.false_matches), "false match", "false matches"), "false"),
+            link(f"{about}{counted(round(effect.missed), 'duplicate')} missed", "missed"),
         )
         self.effect.setText(
-            f"At a score of <b>{escaped(f'{effect.threshold:.6g}')}</b> or more: {parts[0]}, with {parts[1]} and {parts[2]}{judged}."
+            f"At a score of <b>{escaped(f'{effect.threshold:.6g}')}</b> "
+            f"or more: {parts[0]}, with {parts[1]} and {parts[2]}{judged}."
         )
         rate = self.rate.value() / 100
         suggested = (("Send to review", curve.review(rate)), ("Link automatically", curve.auto_link(rate)))

@@ -73,7 +73,8 @@ class FactsPage(Page):
                 f"{name}: {COUNTS[name].lower().replace('empi', 'EMPI')}" for name in ENTERED_COUNTS
             )
             self.about.setText(
-                f"For months with no imported pairs, so that your first report has a trend. A month is saved once it has all six. {meanings}."
+                "For months with no imported pairs, so that your first report "
+                f"has a trend. A month is saved once it has all six. {meanings}."
             )
             return {name: name for name in ENTERED_COUNTS}
         units = sorted(filter(None, values_of(self.desk.workspace, which)[1]))[:MOST_UNITS]

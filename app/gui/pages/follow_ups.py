@@ -20,7 +20,10 @@ class FollowUpsPage(Page):
         headings = ("What", "Records", "Since", "Owner", "Closed", "Note")
         self.table = Table("Follow-ups", headings, (29, 24, 10, 14, 10), "Nothing needs following up.")
         self.table.opened.connect(guarded(self, self._edit))
-        about = "Suspected overlays, verdicts reversed after a merge, and merged pairs that the EMPI lists again. Each may affect a patient's care."
+        about = (
+            "Suspected overlays, verdicts reversed after a merge, and merged "
+            "pairs that the EMPI lists again. Each may affect a patient's care."
+        )
         tools = row(
             None, button("Show pairs", self._show_pairs), button("Assign or close…", self._edit, "primary")
         )

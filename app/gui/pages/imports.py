@@ -25,7 +25,10 @@ class ImportsPage(Page):
             None,
             button("Withdraw…", self._withdraw),
         )
-        about = "Import each month's list as it comes. A pair that is already known is not added twice, and keeps its verdict."
+        about = (
+            "Import each month's list as it comes. A pair that is "
+            "already known is not added twice, and keeps its verdict."
+        )
         self.lay_out(
             "Imports",
             about,
@@ -47,7 +50,10 @@ class ImportsPage(Page):
         def done(_: Any) -> None:
             self.desk.said.emit(f"Import {number} is withdrawn.")
 
-        about = f"This takes back the pairs and verdicts that {file} brought, and reopens what it closed. Decisions made by people are kept, and return if you import those pairs again."
+        about = (
+            f"This takes back the pairs and verdicts that {file} brought, and reopens what it "
+            "closed. Decisions made by people are kept, and return if you import those pairs again."
+        )
         Form(
             self,
             f"Withdraw import {number}",

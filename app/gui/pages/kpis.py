@@ -110,7 +110,8 @@ class KpisPage(Page):
         if not rows:
             return [
                 Text(
-                    "No report has been issued. Choose Export PDF, and tick “Issue” to keep a report of record.",
+                    "No report has been issued. Choose Export PDF, "
+                    "and tick “Issue” to keep a report of record.",
                     "note",
                 )
             ]

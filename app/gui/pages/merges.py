@@ -43,7 +43,10 @@ class MergesPage(Page):
             button("Undo last marking", self._undo),
             self.mark,
         )
-        about = f"One row a patient. Merge the records in your EHR, then mark them here; select several with Shift or Ctrl. {merging.SURVIVOR_RULE}"
+        about = (
+            "One row a patient. Merge the records in your EHR, then mark them "
+            f"here; select several with Shift or Ctrl. {merging.SURVIVOR_RULE}"
+        )
         self.lay_out(
             "Merges", about, [button("Export…", lambda: desk.export(self, "merges"))], tools, self.table
         )
@@ -119,7 +122,10 @@ class MergesPage(Page):
             self.refresh()
             self.desk.said.emit(f"Marked {counted(count, 'patient')} as merged.")
 
-        about = f"This records that the records of {counted(len(records), 'patient')} were merged or linked in your EHR. MatchDesk itself merges nothing."
+        about = (
+            f"This records that the records of {counted(len(records), 'patient')} "
+            "were merged or linked in your EHR. MatchDesk itself merges nothing."
+        )
         form = Form(self, "Mark as merged", "Mark as merged", mark, about)
         form.add("Merged on", day)
         form.open()

@@ -263,7 +263,8 @@ class ReviewPage(Page):
             return
         if reason and reason not in REASONS[verdict]:
             self._tell(
-                f"Not saved: “{reason}” is no reason for {VERDICT_LABELS[verdict].lower()}. Change or clear the reason."
+                f"Not saved: “{reason}” is no reason for "
+                f"{VERDICT_LABELS[verdict].lower()}. Change or clear the reason."
             )
             return
         if verdict == Verdict.TRUE and not confirmed and (doubts := view.cautions & NEEDS_CONFIRMING):
@@ -292,8 +293,10 @@ class ReviewPage(Page):
             told += " It differs from the first review, so a supervisor will settle it."
         if view.related and session.contradicts(view.pair):
             self.desk.failed.emit(
-                f"Contradiction: with that verdict on {view.a.label} and {view.b.label}, true matches join two records that were "
-                f"judged different. Press {self.desk.preferences.key('undo')} to undo it, or settle it in the Contradictions queue."
+                f"Contradiction: with that verdict on {view.a.label} and "
+                f"{view.b.label}, true matches join two records that were "
+                f"judged different. Press {self.desk.preferences.key('undo')} "
+                "to undo it, or settle it in the Contradictions queue."
             )
         self.view = None
         self._step(lambda: None, told)

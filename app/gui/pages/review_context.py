@@ -11,7 +11,10 @@ def _notice(notice: Notice) -> str:
     t = theme()
     colour, wash, icon = (t.differ, t.differ_wash, "▲") if notice.serious else (t.close, t.close_wash, "●")
     title = f'<b style="color:{colour}">{icon} {escaped(notice.title)}</b>'
-    return f'<table width="100%" cellpadding="7" cellspacing="0" bgcolor="{wash}" style="margin-bottom:6px"><tr><td>{title}<br>{escaped(notice.text)}</td></tr></table>'
+    return (
+        f'<table width="100%" cellpadding="7" cellspacing="0" bgcolor="{wash}" '
+        f'style="margin-bottom:6px"><tr><td>{title}<br>{escaped(notice.text)}</td></tr></table>'
+    )
 
 
 def _part(title: str, lines: list[str]) -> str:

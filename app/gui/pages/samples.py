@@ -36,7 +36,8 @@ class SamplesPage(Page):
         self.draw = button("Draw and review", self._draw, "primary")
         self.period.picked.connect(guarded(self, self._pick))
         about = (
-            "When there are more pairs than you can review, a few hundred chosen at random give the final rates within a margin, "
+            "When there are more pairs than you can review, a few hundred "
+            "chosen at random give the final rates within a margin, "
             "with 95% confidence. MatchDesk keeps drawing as you review, and stops when the margin is met."
         )
         tools = row(
@@ -59,7 +60,7 @@ class SamplesPage(Page):
         elsewhere = [Text(f"Also sampled: {', '.join(dict.fromkeys(others))}.", "note")] * bool(others)
         none = [
             Text(
-                f"{period.label} has no sample. It has {kpis.counts['PENDING']:,} listed pairs still to review."
+                f"{period.label} has no sample yet. Listed pairs still to review: {kpis.counts['PENDING']:,}."
             )
         ]
         self.view.show_blocks([*(told or none), *technical.samples(kpis), *elsewhere])

@@ -17,7 +17,10 @@ from .page import Page
 class TeamPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        empty = "No packets yet. A packet is an encrypted file with one reviewer's share of the pairs, for a computer with no network."
+        empty = (
+            "No packets yet. A packet is an encrypted file with one "
+            "reviewer's share of the pairs, for a computer with no network."
+        )
         self.table = Table("Packets", handouts.HANDOUT_HEADINGS, (7, 24, 15, 8, 9, 15), empty)
         self.share, self.warned = (
             QSpinBox(suffix="% of pairs", maximum=100),
@@ -92,5 +95,8 @@ class TeamPage(Page):
             handouts.recall(self.desk.workspace, int(number) - 1)
             self.refresh()
 
-        about = f"Its undecided pairs go back into the queues. {reviewer} still has the file, and it can still be merged."
+        about = (
+            f"Its undecided pairs go back into the queues. {reviewer} "
+            "still has the file, and it can still be merged."
+        )
         Form(self, f"Recall packet {number}", "Recall", recall, about).open()
