@@ -1,6 +1,7 @@
 """The command line."""
 
 import multiprocessing
+import re
 import sys
 
 import typer
@@ -43,7 +44,7 @@ def explain(problem: Problem) -> str:
         else ""
     )
     return f"{problem}{hint}" + (
-        " Use --map FIELD=COLUMN, as in --map id_a=Old." if "say which" in str(problem).lower() else ""
+        " Use --map FIELD=COLUMN, or --map FIELD= for none." if re.search("(?i)say (which|that)", str(problem)) else ""
     )
 
 

@@ -58,7 +58,7 @@ def by_value(column: Texts, convert: Callable[[str], Any], dtype: Any) -> Array:
 def positions(wanted: Any, among: Any) -> Array:
     """Where each wanted value first stands in `among`, or -1."""
     if len(wanted) * 8 > len(among):
-        return numbers(pc.index_in(wanted, value_set=whole(among)).fill_null(-1))
+        return numbers(pc.index_in(wanted, value_set=whole(among)).fill_null(-1)).copy()
     # Hashing a few wanted values is far cheaper than hashing millions of known ones.
     present = np.flatnonzero(numbers(pc.is_in(among, value_set=whole(wanted))))
     found = pc.index_in(wanted, value_set=whole(among.take(present))).fill_null(-1)

@@ -28,7 +28,6 @@ class Workspace:
         self.access = access
         # The window sets this. It leaves long work, such as absorbing a large import, to its worker.
         self.interactive = False
-        self.in_doubt: Sequence[Event] = ()  # the last events whose saving was not confirmed
         self.store = open_store(access)
         self.batches = Batches(self.store)
         try:
@@ -157,28 +156,23 @@ class Workspace:
             new_keys = whole(identity.keys(source, column("id")))
             record = identity.record_numbers(new_keys, self.details.keys(), state.versions.record)
         rows = batch.rows if batch is not None else self.batches.table(entry.batch, "rows")
-        state.absorb(entry, rows, record, numbers(column("bare")) if entry.versions else record > 0)
+        traits = {name: numbers(column(name)) for name in ("bare", "masked") if entry.versions}
+        state.absorb(entry, rows, record, **traits)
 
     def event(self, kind: Kind, body: dict[str, Any], undoes: str | None = None, at: int = 0) -> Event:
         return Event(kind, at or clock.now(), self.user, body, undoes)
 
     def commit(self, draft: Callable[[], Sequence[Event]], fresh: Batch | None = None) -> Sequence[Event]:
         """Appends what `draft` returns, durably. If someone else wrote first, drafts again on their work."""
-        for attempt in range(1000):
+        for _ in range(1000):
             events = draft()
-            # After a dropped connection, the first try may have arrived after all.
-            known = self.store.known_ids([event.id for event in events]) if attempt else ()
             try:
-                if new := [event for event in events if event.id not in known]:
-                    self.store.append(new, self.seq, self.head)
-                self.catch_up(fresh)
+                if events:
+                    self.store.append(events, self.seq, self.head)
             except Behind:
                 self.catch_up()
-            except Problem:
-                self.in_doubt = events
-                raise
             else:
-                self.in_doubt = ()
+                self.catch_up(fresh)
                 return events
         raise Problem(f"{self.store.name} is too busy to save to. Nothing was saved; try again.")
 

@@ -25,6 +25,8 @@ SheetOption = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
 ZerosOption = Annotated[
     Zeros | None, typer.Option(help="For ids that differ from known ones by leading zeros.")
 ]
+Groups = StrEnum("Groups", ["same", "separate"])
+GroupsOption = Annotated[Groups | None, typer.Option(help="For a group number that is used again.")]
 Skip = Annotated[bool, typer.Option("--skip-bad-rows", help="Leave out rows with faults, and list them.")]
 Count = Annotated[int | None, typer.Option()]
 
@@ -39,6 +41,8 @@ def _answers(mapping: list[str] | None, sheet: str | None, **choices: StrEnum | 
 
 
 def _report(outcome: "Outcome") -> None:
+    if renamed := [f"{heading} as {name}" for name, heading in outcome.columns.items() if heading != name]:
+        say(f"Read {', '.join(renamed)}.")
     print(*outcome.sentences(), sep="\n")
     for row in outcome.bad_rows:
         say(f"Left out {row}")
@@ -63,6 +67,7 @@ def import_(
     ids: IdsOption = None,
     sheet: SheetOption = None,
     leading_zeros: ZerosOption = None,
+    repeated_groups: GroupsOption = None,
     skip_bad_rows: Skip = False,
 ) -> None:
     """Import a list of possible duplicates."""
@@ -70,7 +75,7 @@ def import_(
     from ...core.importing.request import Request
     from ...core.model import Origin, Scale
 
-    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros, repeated_groups=repeated_groups)
     scale = Scale.named(score_scale) if score_scale else None
     request = Request(
         file,
@@ -97,13 +102,14 @@ def decide(
     ids: IdsOption = None,
     sheet: SheetOption = None,
     leading_zeros: ZerosOption = None,
+    repeated_groups: GroupsOption = None,
     skip_bad_rows: Skip = False,
 ) -> None:
     """Take in verdicts made elsewhere, for pairs already imported."""
     from ...core.importing.deciding import import_verdicts
     from ...core.importing.request import Request
 
-    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros, repeated_groups=repeated_groups)
     with opened(workspace, changes=True) as target, progress_bar() as progress:
         outcome = import_verdicts(target, Request(file, skip_bad_rows=skip_bad_rows, **answers), progress)
     _report(outcome)

@@ -11,6 +11,7 @@ from ...core.store.cipher import FileAccess
 from .dialogs.access import RecoveryDialog
 from .dialogs.help import HelpDialog, ShortcutSheet
 from .dialogs.preferences import PreferencesDialog
+from .preferences import TEXT_SIZES
 from .widgets import guarded
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ Entry = tuple[str, Callable[[], object], str] | None
 
 
 def _resize(window: "Window", step: int) -> None:
-    window.preferences.text_size = max(8, min(20, window.preferences.text_size + step))
+    window.preferences.text_size = max(TEXT_SIZES[0], min(TEXT_SIZES[-1], window.preferences.text_size + step))
     window.restyle()
 
 

@@ -28,6 +28,7 @@ KEYS = {
     "queue": ("Change the queue", "Q"),
 }
 REASON_KEYS = (*"1234567890-", "=")
+TEXT_SIZES = range(8, 21)
 MOST_RECENT = 8
 
 

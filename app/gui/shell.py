@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from ...core.bundled import resource
 from ...core.files import replacing
@@ -15,7 +15,7 @@ from . import widgets
 from .desk import Desk
 from .pages.page import Page
 from .pages.review import ReviewPage
-from .widgets import PageList, guarded, row
+from .widgets import PageList, guarded, row, scrolling
 
 # Each page's module and class. A page is built when it is first shown.
 PAGES = {
@@ -50,7 +50,7 @@ class Shell(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setCurrentRow(0)
         self.list.currentTextChanged.connect(guarded(self, self.go, 1))
-        layout = row(self.list, self.stack)
+        layout = row(self.list, scrolling(self.stack))
         layout.setSpacing(0)
         self.setLayout(layout)
         desk.page_wanted.connect(guarded(self, self._wanted, 2))
@@ -72,6 +72,10 @@ class Shell(QWidget):
         page = self.pages[name]
         if subject is not None:
             page.present(subject)
+        for other in self.pages.values():
+            # Only the page in view decides whether large text needs scrolling.
+            policy = QSizePolicy.Policy.Preferred if other is page else QSizePolicy.Policy.Ignored
+            other.setSizePolicy(policy, policy)
         self.stack.setCurrentWidget(page)
         page.refresh()
         if not self.list.hasFocus():
@@ -100,6 +104,10 @@ class Shell(QWidget):
         from .dialogs.settings import SettingsDialog
 
         SettingsDialog(self, self.desk, tab).open()
+
+    def close_workspace(self) -> None:
+        window: Any = self.window()
+        window.close_workspace()
 
     def edit_people(self) -> None:
         self.edit_settings(tab=3)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
@@ -42,6 +42,7 @@ class Rows(QAbstractTableModel):
 
 class Table(QTableView):
     opened = Signal(int)
+    typed = Signal(str)
 
     def __init__(
         self, name: str, headings: Sequence[str], widths: Sequence[int] = (), empty: str = ""
@@ -58,14 +59,23 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = self.horizontalHeader()
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        for place, width in enumerate(widths):
-            self.setColumnWidth(place, width * self.fontMetrics().horizontalAdvance("0") + 14)
+        self._widths = widths
+        self._fit()
         self.doubleClicked.connect(lambda index: self.opened.emit(index.row()))
+
+    def _fit(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        for place, width in enumerate(self._widths):
+            self.setColumnWidth(place, width * self.fontMetrics().horizontalAdvance("0") + 14)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
 
     def show_rows(self, count: int, fetch: Callable[[int], Sequence[str]], keep_place: bool = False) -> None:
         place = self.currentIndex().row() if keep_place else 0
@@ -97,6 +107,7 @@ class Table(QTableView):
 
     def keyboardSearch(self, search: str) -> None:
         """Qt's own would read every one of a million rows."""
+        self.typed.emit(search)
 
     def paintEvent(self, e: QPaintEvent) -> None:
         super().paintEvent(e)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from .preferences import Preferences
+from .preferences import TEXT_SIZES, Preferences
 
 
 class Theme(NamedTuple):
@@ -63,7 +63,7 @@ THEMES = {
         "#000000",
         "#000000",
         "#ffffff",
-        "#ffffff",
+        "#c4d4e8",
         "#ffffff",
         "#ffff00",
         "#000000",
@@ -76,6 +76,17 @@ THEMES = {
         True,
     ),
 }
+# On black, Fusion's shaded edges vanish.
+_OUTLINES = """
+    QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QListWidget { border: 1px solid white; padding: 3px; }
+    QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus, QPushButton:focus,
+    QTableView:focus { border: 2px solid yellow; }
+    QCheckBox:focus { color: yellow; }
+    QCheckBox::indicator { border: 2px solid white; width: 0.7em; height: 0.7em; }
+    QCheckBox::indicator:checked { background: yellow; }
+    QTabBar::tab { border: 1px solid white; padding: 5px 10px; }
+    QTabBar::tab:selected { background: yellow; color: black; }
+"""
 _current = [THEMES["light"]]
 
 
@@ -101,7 +112,7 @@ def apply_theme(preferences: Preferences) -> None:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8a949e"))
     font = app.font()
-    font.setPointSize(size := max(8, min(20, preferences.text_size)))
+    font.setPointSize(size := max(TEXT_SIZES[0], min(TEXT_SIZES[-1], preferences.text_size)))
     app.setStyleSheet("")
     app.setPalette(palette)
     app.setFont(font)
@@ -136,7 +147,4 @@ def apply_theme(preferences: Preferences) -> None:
         QTableView {{ border: 1px solid {t.rule}; gridline-color: {t.rule}; }}
     """)
     if t.rule == t.text:
-        app.setStyleSheet(
-            f"{app.styleSheet()} QLineEdit, QComboBox, QAbstractSpinBox "
-            f"{{ border: 1px solid {t.text}; padding: 3px; }}"
-        )
+        app.setStyleSheet(app.styleSheet() + _OUTLINES)

@@ -119,7 +119,7 @@ class Choice(QComboBox):
         self.clear()
         self._values = [value for value, _ in options]
         self.addItems([text for _, text in options])
-        self.setMinimumContentsLength(min(22, max((len(text) * 3 // 4 for _, text in options), default=8)))
+        self.setMinimumContentsLength(min(22, max((len(text) * 7 // 8 for _, text in options), default=8)))
         self.view().setMinimumWidth(min(600, self.view().sizeHintForColumn(0) + 30))
         self.choose(was)
         self.blockSignals(False)
@@ -205,6 +205,7 @@ def centred(*parts: Part, width: int = 560) -> QFrame:
 def scrolling(content: QWidget) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(content)
     return area

@@ -1,5 +1,6 @@
 """How two values of one field relate."""
 
+import re
 from enum import IntEnum
 
 import jellyfish
@@ -85,13 +86,17 @@ def _slip(x: str, y: str, shortest: int) -> bool:
     return length >= shortest and OSA.distance(x, y) <= (2 if min(len(x), len(y)) >= 9 else 1)
 
 
+def _vowels(name: str) -> int:
+    return len(re.findall("[aeiouy]+", name.rstrip("e")))
+
+
 def sound_alike(x: str, y: str) -> bool:
     latin = x.isascii() and y.isascii() and x.isalpha() and y.isalpha()
-    # Metaphone drops vowels, so by itself it would join Mark and Mirko.
+    # Metaphone drops vowels, so without counting syllables it would join Mark and Mirko.
     return (
         latin
         and jellyfish.metaphone(x) == jellyfish.metaphone(y)
-        and Levenshtein.normalized_similarity(x, y) >= 0.5
+        and _vowels(x) == _vowels(y)
     )
 
 

@@ -10,6 +10,7 @@ from ..arrays import Array, Texts, blanks, encoded, filled, numbers, whole
 from ..intake.layout import best_columns
 from ..intake.reading import read_sheet, sheet_of_table
 from ..intake.sheet import Sheet
+from ..intake.values import no_value, without_point_zero
 from ..problems import Problem
 from ..state.identity import keys
 
@@ -65,13 +66,14 @@ class Columns:
 
     def given(self, name: str) -> Array:
         column = self._cells[self.headings[name]]
-        return filled(column) if pa.types.is_string(column.type) else np.ones(len(column), bool)
+        return ~no_value(column) if pa.types.is_string(column.type) else np.ones(len(column), bool)
 
     def __getitem__(self, name: str) -> Any:
-        return whole(self._cells[self.headings[name]])
+        column = whole(self._cells[self.headings[name]])
+        return without_point_zero(column) if pa.types.is_string(column.type) else column
 
     def required(self, name: str) -> Any:
-        if not (given := self.given(name)).all():
+        if pa.types.is_string(self[name].type) and not (given := filled(self[name])).all():
             raise Problem(
                 f"{self.name}, row {self.rows[given.argmin()]:,}, column {self.headings[name]}: it is empty."
             )

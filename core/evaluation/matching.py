@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Texts, encoded, filled, firsts, highest, pc, whole
+from ..arrays import Array, Texts, encoded, firsts, highest, pc, whole
 from ..intake import values
-from ..intake.cells import read_scores, refine
+from ..intake.cells import check_threshold, read_scores, refine
 from ..intake.faults import Faults
 from ..intake.layout import SCORE_FIELDS, guess_layout
 from ..intake.people import checked_ids
@@ -71,7 +71,7 @@ class _PairFile:
         return [record_keys(self.sources[at] if sourced else None, id_) for at, id_ in enumerate(self.ids)]
 
     def codes(self, a: Array, b: Array) -> Array:
-        self.faults.add(a == b, self.columns["id_b"], "the record is paired with itself; delete the row")
+        self.faults.add(a == b, self.columns["id_b"], "the record is paired with itself; if the ids are of two sources, add source columns")
         self.faults.refuse()
         return pair_codes(a, b)
 
@@ -110,8 +110,7 @@ def evaluate(
         threshold = {Scale.WEIGHT: 0.0, Scale.PERCENT: 50.0}.get(
             scale, 0.5
         )  # even odds, in the column's units
-    if np.isnan(threshold) or (scale == Scale.PROBABILITY and not 0 <= threshold <= 1):
-        raise Problem(f"The scores in {sheet.name} are probabilities, so give a threshold from 0 to 1.")
+    check_threshold(threshold, scale, sheet.name)
     progress("Reading the truth", 0.4)
     truth_sheet = sheet_of(truth, "The truth")
     labels = _PairFile.of(truth_sheet)
@@ -138,6 +137,8 @@ def evaluate(
     notes = (
         [f"Left out: {counted(unlabelled, 'scored pair')} whose truth is not known."] if unlabelled else []
     )
+    if called.all() or not called.any():
+        notes.append(f"Every pair scores on one side of the threshold of {threshold:g}. Check its units.")
     return Evaluation(
         threshold,
         classify(tp, fp, fn, tn),
@@ -171,7 +172,7 @@ def _by_entities(file: _PairFile, truth: Columns) -> _Truth:
     (a, b, listed), records, _ = numbered(
         *file.keys(sourced), record_keys(truth["source"] if sourced else None, truth.required("id"))
     )
-    codes, named = file.codes(a, b), filled(truth[label])
+    codes, named = file.codes(a, b), truth.given(label)
     entity, given = np.full(records, UNKNOWN), encoded(truth[label])[0][named]
     entity[listed[named]] = given
     torn = np.unique(listed[named][entity[listed[named]] != given])

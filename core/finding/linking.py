@@ -14,7 +14,7 @@ from ..problems import Cancelled, Problem
 from ..progress import Progress
 from .preparing import Block
 
-LOWEST_PROBABILITY = 0.01
+LOWEST_PROBABILITY = 0.1
 _TRAINING_PAIRS = 300_000
 
 
@@ -32,7 +32,7 @@ def _comparison(field: str, fields: set[str]) -> Any:
     import splink.comparison_library as library
 
     exact = levels.ExactMatchLevel(
-        field, term_frequency_adjustments=field in ("first_name", "last_name", "city", "zip")
+        field, term_frequency_adjustments=field in ("first_name", "last_name")
     )
     near = []
     if field in ("first_name", "last_name"):
@@ -42,13 +42,32 @@ def _comparison(field: str, fields: set[str]) -> Any:
             other in fields
         )
         near += [levels.JaroWinklerLevel(field, 0.75)]
-    elif field in ("birth_date", "ssn", "phone", "zip"):
+    elif field in ("birth_date", "ssn"):
         near += [levels.LevenshteinLevel(field, 1), levels.LevenshteinLevel(field, 2)]
-    elif field in ("address", "city", "email"):
+    elif field == "email":
         near += [levels.JaroWinklerLevel(field, 0.93)]
     elif field == "middle_name":
         near += [levels.CustomLevel("left(middle_name_l, 1) = left(middle_name_r, 1)", "Initial")]
     return library.CustomComparison([levels.NullLevel(field), exact, *near, levels.ElseLevel()], field)
+
+
+def _home(fields: set[str]) -> Any:
+    """Address, phone and town as one comparison. They change together, so a move is one disagreement, not four."""
+    import splink.comparison_level_library as levels
+    import splink.comparison_library as library
+
+    tests = {
+        "address": "jaro_winkler_similarity(address_l, address_r) >= 0.93",
+        "phone": "phone_l = phone_r",
+        "zip": "zip_l = zip_r",
+        "city": "jaro_winkler_similarity(city_l, city_r) >= 0.93",
+    }
+    door, town = ([tests[field] for field in two if field in fields] for two in (("address", "phone"), ("zip", "city")))
+    conditions = [f"({' OR '.join(door)}) AND ({' OR '.join(town)})"] if door and town else []
+    conditions += [" OR ".join(door), " AND ".join(town), " OR ".join(town)]
+    unknown = " AND ".join(f"({field}_l IS NULL OR {field}_r IS NULL)" for field in tests if field in fields)
+    steps = [levels.CustomLevel(sql, f"Level {place}") for place, sql in enumerate(dict.fromkeys(filter(None, conditions)))]
+    return library.CustomComparison([levels.CustomLevel(unknown, "Unknown").configure(is_null_level=True), *steps, levels.ElseLevel()], "home")
 
 
 @contextlib.contextmanager
@@ -96,12 +115,11 @@ def likely_pairs(
 
     rows = len(blocks[0].key)
     keys = {f"key_{place}": pa.array(block.key, mask=block.key < 0) for place, block in enumerate(blocks)}
-    # Town, state and ZIP say the same thing, which the model would take for three pieces of evidence.
-    dropped = {"state"} if columns.keys() & {"zip", "city"} else set()
-    fields = [field for field in columns if field not in dropped]
+    home = columns.keys() & {"address", "phone", "zip", "city"}
+    fields = [field for field in columns if field not in home and (field != "state" or not home)]
     settings = SettingsCreator(
         link_type="dedupe_only",
-        comparisons=[_comparison(field, set(fields)) for field in fields],
+        comparisons=[_comparison(field, set(fields)) for field in fields] + ([_home(home)] if home else []),
         blocking_rules_to_generate_predictions=[block_on(key) for key in keys],
         probability_two_random_records_match=min(
             0.5, 2 * _expected_pairs(columns, blocks) / (rows * (rows - 1))

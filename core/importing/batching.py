@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from .. import clock
-from ..arrays import Array, Table, encoded, filled, firsts, in_parallel, interleave, pc
+from ..arrays import Array, Table, Texts, encoded, filled, firsts, in_parallel, interleave, numbers, pc, texts
 from ..intake.cells import Cells
 from ..intake.dates import DateReader
 from ..intake.pairs import PairList
 from ..intake.people import digests
-from ..intake.values import comparable
-from ..model import DEMOGRAPHICS
+from ..intake.values import comparable, read_numbers
+from ..model import ALL_REASONS, DEMOGRAPHICS, Scale
 from ..problems import Problem
 from ..progress import Progress
 from ..store.batches import NOTE, Batch
@@ -55,7 +55,8 @@ def new_versions(workspace: Workspace, pairs: PairList, record: Array) -> tuple[
     owner, known = record[rows], len(state.records)
     owner[owner >= known] = known + encoded(pa.array(owner[owner >= known]))[0]
     bare = (demographics[rows] == 0) & _no_own_columns(people, kinds[1])[rows]
-    hashes = pa.table({"record": owner, "bare": bare, "demographics": demographics[rows], "rest": rest[rows]})
+    masked = numbers(pc.starts_with(people["ssn"], "***"))[rows] if "ssn" in described else bare & False
+    hashes = pa.table({"record": owner, "bare": bare, "masked": masked, "demographics": demographics[rows], "rest": rest[rows]})
     kept = [name for name in people.column_names if name == "id" or filled(people[name]).any()]
     versions = pa.table(in_parallel(lambda name: people[name].take(rows), kept), names=kept)
     return versions, hashes, number[same_as[stored:]].astype(np.int32)
@@ -75,15 +76,31 @@ def row_table(pairs: PairList, versions: Array, dates: DateReader, undated_now: 
             "version_b": versions[1::2],
             "day": cells.day.astype(np.int32),
             "origin": cells.origin,
-            "score": comparable(cells.score, pairs.scale),
-            "scale": np.full(len(cells.day), pairs.scale, np.int8),
+            **_scores(pairs),
             "merged": np.where(cells.merged == clock.NEVER, clock.BACKLOG, cells.merged).astype(np.int32),
             "verdict": cells.verdict,
             "decided": _decision_times(cells, dates, undated_now),
             "reviewer": pc.if_else(filled(cells.reviewer), cells.reviewer, IMPORTED),
-            "reason": cells.reason,
+            "reason": _known_reasons(cells.reason),
         }
     )
+
+
+def _known_reasons(reasons: Texts) -> Texts:
+    """In our own spelling, so that TEST PATIENT holds a merge back too."""
+    ours = {reason.casefold(): reason for reason in ALL_REASONS}
+    codes, distinct = encoded(reasons)
+    return texts(ours.get(reason.casefold(), reason) for reason in distinct.to_pylist()).take(codes)
+
+
+def _scores(pairs: PairList) -> dict[str, Array]:
+    score, scale = comparable(pairs.cells.score, pairs.scale), np.full(len(pairs.left), pairs.scale, np.int8)
+    # Our own export has both columns where a workspace has both kinds of score.
+    if pairs.scale == Scale.PROBABILITY and "score" in pairs.others and np.isnan(score).any():
+        rank = read_numbers(pairs.others["score"], "The file", "score")[0]
+        ranked = np.isnan(score) & np.isfinite(rank)
+        score, scale[ranked] = np.where(ranked, rank, score), Scale.RANK
+    return {"score": score, "scale": scale}
 
 
 def _decision_times(cells: Cells, dates: DateReader, undated_now: bool) -> Array:

@@ -27,7 +27,7 @@ ID_CHOICES = {
     "per-facility": "Per facility: each facility numbers its own patients",
 }
 ZERO_CHOICES = {
-    "restore": "They are the same records: put the zeros back",
+    "restore": "They are the same records: use the known ids",
     "keep": "They are different records: keep the ids as written",
 }
 
@@ -39,6 +39,10 @@ def _facilities(people: Table) -> Texts:
 def keys_of(people: Table, per_facility: bool) -> Texts:
     source = identity.sources(whole(people["source"]), _facilities(people), per_facility)
     return whole(identity.keys(source, whole(people["id"])))
+
+
+def without_source(people: Table) -> Array:
+    return ~filled(people["source"]) & ~filled(_facilities(people))
 
 
 def ids_answer(workspace: Workspace, given: str | None) -> str | None:
@@ -92,29 +96,27 @@ def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, 
     for side in (state.pairs.a, state.pairs.b):
         live[side[state.pairs.present()]] = True
     live = live[state.versions.record]
-    padded_here, padded_before = _padded(ids), _padded(known) & live
-    if padded_here.any() == padded_before.any():
+    if not _padded(ids).any() and not (_padded(known) & live).any():
         return people
     source = identity.sources(whole(people["source"]), _facilities(people), state.per_facility)
-    candidates = np.flatnonzero(padded_before if padded_before.any() else live)
+    keys, known_keys = identity.keys(source, ids), workspace.details.keys()
+    unknown = np.flatnonzero(positions(keys, known_keys.filter(live)) < 0)
+    candidates = np.flatnonzero(live)
     candidates = candidates[firsts(encoded(pa.array(state.versions.record[candidates]))[0])]
-    stripped = identity.keys(
-        workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0")
-    )
-    wanted = identity.keys(source, pc.utf8_ltrim(ids, "0"))
-    found = positions(wanted, stripped)
-    found[positions(identity.keys(source, ids), workspace.details.keys().filter(live)) >= 0] = -1
+    stripped = identity.keys(workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0"))
+    found = np.full(len(ids), -1)
+    found[unknown] = positions(identity.keys(source, pc.utf8_ltrim(ids, "0")).take(unknown), stripped)
+    # A file that has both spellings means two records by them.
+    alike = np.flatnonzero(found >= 0)
+    found[alike[positions(known_keys.take(candidates[found[alike]]), keys) >= 0]] = -1
     if (found < 0).all():
         return people
-    count = counted(len(np.unique(found[found >= 0])), "id")
     if answer is None:
-        choices = ZERO_CHOICES | ({"restore": "They are the same records"} if padded_here.any() else {})
         raise Question(
-            f"{file} has {count} that this workspace knows "
-            f"{'without' if padded_here.any() else 'with'} leading "
-            "zeros, which spreadsheets drop. Are they the same records?",
+            f"{file} has {counted(len(np.unique(found[found >= 0])), 'id')} that this workspace knows with more or "
+            "fewer leading zeros. Spreadsheets drop those. Are they the same records?",
             "leading-zeros",
-            choices,
+            ZERO_CHOICES,
         )
     codes, _ = encoded(stripped)
     if (np.bincount(codes)[codes[found[found >= 0]]] > 1).any():

@@ -10,7 +10,7 @@ import xxhash
 
 from ..arrays import Array, numbers
 from ..clock import BACKLOG, NEVER
-from ..intake.cells import read_day
+from ..intake.cells import check_threshold, read_day
 from ..intake.dates import DateReader
 from ..intake.faults import Faults
 from ..intake.headings import words
@@ -81,6 +81,7 @@ class Importer:
         self.dates = DateReader(
             sheet.name, workspace.zone, request.date_order or workspace.settings.get("date_order")
         )
+        self.layout.repeated_groups = request.repeated_groups
         self.faults = Faults(sheet)
         self.outcome = Outcome()
 
@@ -103,10 +104,11 @@ class Importer:
         progress("Matching with known records", 0.35)
         pairs, record = self.identify(pairs, ask=ids is None)
         about = self.describe()
-        if any(
-            entry.event.body["fingerprint"] == about["fingerprint"]
-            for entry in workspace.register.live_imports
-        ):
+        for earlier in workspace.register.live_imports:
+            if earlier.event.body["fingerprint"] != about["fingerprint"]:
+                continue
+            if earlier.event.body["date_order"] != about["date_order"]:
+                raise Problem(f"This file is import {earlier.number + 1}, read with the other date order. Withdraw that one first.")
             return Outcome(repeated=True, first_pair=outcome.first_pair)
         progress("Matching with known records", 0.5)
         batch = self.batch(pairs, record)
@@ -133,11 +135,15 @@ class Importer:
     def read(self) -> PairList:
         request = self.request
         pairs = read_pairs(self.sheet, self.layout, request.origin, request.scale, self.dates, self.faults)
-        self.scale = pairs.scale
+        self.scale, self.outcome.columns = pairs.scale, self.layout.columns
+        if not request.date_order:
+            self.dates.doubt_remembered_order()
+        if request.complete and request.origin != Origin.ALGORITHM:
+            raise Problem("Only the EMPI's own list can be its complete open list. Import this one as an ordinary list.")
         if request.records:
             sheet = read_sheet(request.records)
-            records = read_records(sheet, replace(self.dates, file=sheet.name))
-            pairs.people, self.outcome.without_details = with_records(pairs.people, records, sheet)
+            records = read_records(sheet, replace(self.dates, file=sheet.name, settled=set()), self.layout.side("a").get("id", ""))
+            pairs.people, self.outcome.without_details = with_records(pairs.people, records, sheet, self.workspace.state.per_facility)
         if len(pairs.left):
             self.outcome.first_pair = _record(pairs, pairs.left[0]), _record(pairs, pairs.right[0])
         self.date_rows(pairs)
@@ -147,10 +153,7 @@ class Importer:
                     f"{self.sheet.name} has no scores for a threshold "
                     "to apply to. Say which column holds them."
                 )
-            if pairs.scale == Scale.PROBABILITY and not 0 <= request.threshold <= 1:
-                raise Problem(
-                    f"The scores in {self.sheet.name} are probabilities, so give a threshold from 0 to 1."
-                )
+            check_threshold(request.threshold, pairs.scale, self.sheet.name)
             below = (pairs.cells.score < request.threshold) & (pairs.cells.origin == int(Origin.ALGORITHM))
             pairs.cells.origin[below] = Origin.AUDIT
         return pairs
@@ -188,6 +191,10 @@ class Importer:
         if self.layout.two_sided:
             cause = "the record is paired with itself; correct one of the ids, or delete the row"
             self.faults.add(pairs.place[~distinct], self.layout.columns.get("id_b", ""), cause)
+        if workspace.state.per_facility:
+            homeless = identifying.without_source(pairs.people)
+            cause = "each facility has its own ids here, so a record needs its facility; fill it in"
+            self.faults.add(pairs.place[homeless[pairs.left] | homeless[pairs.right]], "", cause)
         self.check(pairs, record)
         if not self.request.skip_bad_rows:
             self.faults.refuse()
@@ -226,7 +233,8 @@ class Importer:
         fingerprint = xxhash.xxh3_128_hexdigest(json.dumps(options, sort_keys=True).encode())
         complete = self.day if request.complete and self.day != BACKLOG else None
         paths = [str(path.resolve()) for path in (request.file, request.records) if path and path.is_file()]
-        return {"file": self.sheet.name, "paths": paths, "fingerprint": fingerprint, "complete": complete}
+        about = {"file": self.sheet.name, "paths": paths, "fingerprint": fingerprint, "complete": complete}
+        return about | {"date_order": self.dates.relied_on and self.dates.order}
 
     def content(self) -> str:
         if self.request.file.is_file():
@@ -254,6 +262,10 @@ class Importer:
         outcome.new = outcome.pairs - outcome.known
         outcome.already_decided = int((brought[:old] & present & decided).sum())
         outcome.verdicts = int(np.count_nonzero(numbers(batch.rows["verdict"])))
+        mine = np.flatnonzero(after.decisions.batch == number)
+        said, stands = after.decisions.pair[mine], np.zeros(len(pairs), bool)
+        stands[said[pairs.verdict[said] == after.decisions.verdict[mine]]] = True
+        outcome.overruled = len(np.unique(said[~stands[said]]))
         outcome.linked = int((brought & pairs.of(Origin.LINKED)).sum())
         outcome.closed = int((was_open & present & ~brought[:old] & (pairs.closed[:old] != NEVER)).sum())
 

@@ -43,6 +43,7 @@ class Request:
     date_order: str | None = None
     ids: str | None = None
     leading_zeros: str | None = None
+    repeated_groups: str | None = None
 
 
 @dataclass
@@ -52,11 +53,13 @@ class Outcome:
     known: int = 0
     already_decided: int = 0
     verdicts: int = 0
+    overruled: int = 0
     linked: int = 0
     closed: int = 0
     without_details: int = 0
     left_out: int = 0
     bad_rows: list[BadRow] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
     repeated: bool = False
     first_pair: tuple[Record, Record] | None = None
 
@@ -69,9 +72,12 @@ class Outcome:
         ]
         extras = (
             (self.verdicts, "verdict", "from the file."),
+            (self.overruled, "pair", "did not take the file's verdict, as another one is as recent or disputes it."),
             (self.linked, "pair", "auto-linked by the EMPI, and so not queued."),
             (self.closed, "earlier pair", "closed, as no longer on the EMPI's list."),
             (self.without_details, "record", "not in the records file."),
             (self.left_out, "row", "left out."),
         )
+        if self.columns and not self.columns.keys() & {"id", "id_a"}:
+            lines.append("No id column was recognized, so the records got ids made from their details.")
         return lines + [f"{counted(count, noun)} {rest}" for count, noun, rest in extras if count]

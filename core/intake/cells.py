@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Texts, blanks, filled, pc
+from ..arrays import Array, Texts, blanks, filled, matches, numbers, pc
 from ..clock import BACKLOG, NEVER, NO_TIME
 from ..model import Origin, Scale, Verdict
 from ..problems import Problem
@@ -43,10 +43,13 @@ def refine(columns: dict[str, str], sheet: Sheet, chosen: set[str]) -> None:
             columns.pop(name, None)
     if "status" in columns and "verdict" not in columns and "verdict" not in chosen:
         status = sheet.columns[columns["status"]]
-        verdicts = values.read_verdicts(status)[~values.auto_linked(status)]
         # "Duplicate" alone may be the EMPI's claim. Beside "Not a duplicate" it is someone's verdict.
-        if (verdicts == int(Verdict.FALSE)).any() and (verdicts != values.UNKNOWN).all():
+        in_words = numbers(pc.utf8_length(status)) > len("false")
+        if (in_words & (values.read_verdicts(status) == int(Verdict.FALSE))).any():
             columns["verdict"] = columns["status"]
+    names = [columns.get(f"name_{side}", "") for side in "ab"]
+    if all(names) and "id_a" not in columns and all(matches(sheet.columns[n], r"^(\S*\d\S*)?$").all() for n in names):
+        columns |= {f"id_{side}": columns.pop(f"name_{side}") for side in "ab"}  # Patient 1 and Patient 2 hold numbers
 
 
 def read_scores(
@@ -57,7 +60,7 @@ def read_scores(
         return np.full(len(sheet), np.nan), scale or Scale.RANK
     heading = columns[name]
     score, percent, unreadable = values.read_numbers(sheet.columns[heading], sheet.name, heading)
-    faults.add(unreadable, heading, "the score is not a number; correct it, or leave it empty")
+    faults.add(unreadable, heading, "the score is not a number; correct it, or say that this column is not the score")
     if scale is None:
         scale = Scale.PERCENT if name == "score" and percent.any() else _DEFAULT_SCALES[name]
     if scale == Scale.PROBABILITY and percent.any():
@@ -69,6 +72,12 @@ def read_scores(
     elif scale == Scale.RANK:
         faults.add(np.isinf(score), heading, "the score is infinite; correct it, or leave it empty")
     return score, scale
+
+
+def check_threshold(threshold: float, scale: Scale, file: str) -> None:
+    top = {Scale.PROBABILITY: 1, Scale.PERCENT: 100}.get(scale)
+    if np.isnan(threshold) or (top and not 0 <= threshold <= top):
+        raise Problem(f"The scores in {file} are on the {scale.word} scale, and {threshold:g} is no threshold on it.")
 
 
 def read_cells(
@@ -87,7 +96,7 @@ def read_cells(
         if unreadable.any():
             day[unreadable] = NEVER
             faults.add(
-                unreadable & ~values.no_value(text(name)), columns[name], f"this is not a date; {_DATE_FORMS}"
+                unreadable & ~values.no_value(text(name)) & ~matches(text(name), "9999"), columns[name], f"this is not a date; {_DATE_FORMS}"
             )
         return day, instant
 
@@ -102,8 +111,11 @@ def read_cells(
         origins[values.auto_linked(text("status"))] = Origin.LINKED
     if "verdict" in columns:
         verdicts = values.read_verdicts(text("verdict"))
-        verdicts[(verdicts == values.UNKNOWN) & values.auto_linked(text("verdict"))] = Verdict.NONE
-        origins[values.auto_linked(text("verdict"))] = Origin.LINKED
+        automatic = values.auto_linked(text("verdict"))
+        origins[automatic] = Origin.LINKED
+        # A status has other words too, for the stages before a verdict.
+        lenient = columns["verdict"] == columns.get("status")
+        verdicts[(verdicts == values.UNKNOWN) & (automatic | lenient)] = Verdict.NONE
         cause = "the verdict is not one that we know; write true, false or indeterminate, or leave it empty"
         faults.add(verdicts == values.UNKNOWN, columns["verdict"], cause)
     day, merged, decided = moments("date")[0], moments("closed")[0], moments("decided")[1]

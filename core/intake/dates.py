@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -13,7 +13,7 @@ import pyarrow as pa
 from ..arrays import Array, Texts, by_value, encoded, filled, numbers, pc, texts, whole
 from ..clock import BACKLOG, DAY, NEVER, NO_TIME, SECOND, day_of
 from ..period import YEARS
-from ..problems import Question
+from ..problems import Problem, Question
 
 ORDERS = {"mdy": "Month first: 03/04/2026 is March 4", "dmy": "Day first: 03/04/2026 is 3 April"}
 UNREADABLE = NEVER - 1
@@ -26,6 +26,14 @@ _PACKED = re.compile(r"(\d?\d)(\d\d)((?:19|20)\d\d)", re.ASCII)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _DATE_THEN_TIME = r"^(?P<date>.*?)(?:,?[ T_]+(?:at )?(?P<time>\d{1,2}(?::\d\d| ?[AaPp][Mm]).*))?$"
+# Times as HL7, SAS, Oracle and the 24-hour clock write them, and their usual spelling.
+_RESPELT = (
+    (r"^(\d{8})T?(\d\d)(\d\d)([Z+-].*)?$", r"\1 \2:\3\4"),
+    (r"^(\d{8})T?(\d\d)(\d\d)(\d\d[Z+.-].*|\d\d)$", r"\1 \2:\3:\4"),
+    (r"^(\d\d[A-Za-z]{3}\d+):", r"\1 "),
+    (r"^(\S+[-/]\S+) (\d\d?)\.(\d\d)\.", r"\1 \2:\3:"),
+    (r"^(\S+[-/]\S+[-/]\S+) (\d\d)(\d\d)$", r"\1 \2:\3"),
+)
 _TIME = re.compile(
     r"(\d{1,2})(?::(\d\d))?(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?"
     r"(?:(z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?|([ecmp])([sd])t)",
@@ -103,9 +111,9 @@ def _split(distinct: Texts) -> tuple[Texts, Texts]:
     distinct = pc.replace_substring(pc.replace_substring(distinct, "\u202f", " "), "\u00a0", " ")
     if pc.all(pc.match_substring_regex(distinct, r"^\d{4}-\d\d-\d\d([ T]\d|$)|^$"), min_count=0).as_py():
         return pc.utf8_slice_codeunits(distinct, 0, 10), pc.utf8_slice_codeunits(distinct, 11)
-    stamp = r"^(\d{8})T?(\d\d)(\d\d)(\d\d)?([Z+-].*)?$"  # as HL7 writes a time
-    spaced = pc.replace_substring(pc.replace_substring_regex(distinct, stamp, r"\1 \2:\3:\4;\5"), ":;", "")
-    parts = pc.extract_regex(pc.replace_substring(spaced, ";", ""), _DATE_THEN_TIME)
+    for written, usual in _RESPELT:
+        distinct = pc.replace_substring_regex(distinct, written, usual)
+    parts = pc.extract_regex(distinct, _DATE_THEN_TIME)
     return parts.field("date"), parts.field("time")
 
 
@@ -114,9 +122,10 @@ class DateReader:
     file: str
     zone: str
     order: str | None = None  # the user's answer, for columns whose values do not settle it
-    relied_on_order: bool = False
+    relied_on: str = ""  # a column that needed the answer
+    settled: set[str] = field(default_factory=set)  # the orders that columns showed by their values
 
-    def _order(self, dates: list[str], heading: str, needed: bool = True) -> str | None:
+    def _order(self, dates: list[str], heading: str) -> str:
         unordered = [found for text in dates if (found := _day_and_month(text))]
         votes = {
             "mdy": sum(first <= 12 < second <= 31 for first, second, _ in unordered),
@@ -125,16 +134,32 @@ class DateReader:
         lead = max(votes, key=votes.__getitem__)
         # A few dates the other way round are slips; many mean that the column mixes two conventions.
         if votes[lead] > 4 * min(votes.values()):
+            self._refuse_half_converted(dates, len(unordered) - votes[lead], heading)
+            self.settled.add(lead)
             return lead
         if not any(votes.values()) and not any(
             0 < a <= 12 and 0 < b <= 12 and a != b for a, b, _ in unordered
         ):
             return "mdy"
-        if self.order is None and needed:
+        if self.order is None:
             trouble = "has dates both ways round" if votes[lead] else "could be read month first or day first"
             raise Question(f"{self.file}, column {heading}, {trouble}. Which is right?", "date-order", ORDERS)
-        self.relied_on_order = True
+        self.relied_on = heading
         return self.order
+
+    def _refuse_half_converted(self, dates: list[str], unsettled: int, heading: str) -> None:
+        """Excel converts the dates that fit its own order, swapping day and month, and leaves the rest as text."""
+        converted = [when for text in dates if (when := _year_first(text))]
+        if not unsettled and 3 <= len(converted) <= len(dates) - 3 and all(when.day <= 12 for when in converted):
+            raise Problem(
+                f"{self.file}, column {heading}: a spreadsheet seems to have converted only the dates up to the "
+                "12th, and may have swapped their day and month. Export the file again, and import it unopened."
+            )
+
+    def doubt_remembered_order(self) -> None:
+        if self.relied_on and self.settled - {self.order}:
+            text = f"{self.file} writes its dates in another order than earlier files did. Which is right for column {self.relied_on}?"
+            raise Question(text, "date-order", ORDERS)
 
     def plain_dates(self, columns: Sequence[Texts], heading: str, birth: bool) -> list[Texts]:
         """ISO dates, with anything that is no date left as written. The columns share one order."""
@@ -142,7 +167,7 @@ class DateReader:
         dates, _ = _split(distinct)
         date_codes, distinct_dates = encoded(dates)
         spellings = distinct_dates.to_pylist()
-        order = self._order(spellings, heading) or "mdy"
+        order = self._order(spellings, heading)
         read = [read_date(text, order, birth) for text in spellings]
         iso = pa.array([when and when.isoformat() for when in read], pa.string()).take(date_codes)
         plain = whole(pc.coalesce(iso, distinct))
@@ -152,7 +177,7 @@ class DateReader:
         """Each cell's day (NEVER if empty, else perhaps BACKLOG or UNREADABLE) and its instant."""
         codes, distinct = encoded(column)
         dates, times = _split(distinct)
-        order = self._order(pc.unique(dates).to_pylist(), heading) or "mdy"
+        order = self._order(pc.unique(dates).to_pylist(), heading)
 
         def read_day(text: str) -> int:
             if when := read_date(text, order):

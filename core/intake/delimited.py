@@ -37,6 +37,10 @@ def read_delimited(path: Path) -> Sheet:
     require_within(sum(bool(trimmed(heading)) for heading in headings), MOST_COLUMNS, path.name, "columns")
     body = pa.py_buffer(data)[len("".join(lines[: ends[header]]).encode()) :]
     quoted = b'"' in data
+    if re.search(f'{re.escape(delimiter)} +"', head):
+        # Arrow takes a quotation mark as one only at the very start of a cell.
+        cell = rb'("(?:[^"]|"")*")|(?<=%b) +(?=")' % re.escape(delimiter).encode()
+        body = pa.py_buffer(re.sub(cell, rb"\1", body.to_pybytes()))
     try:
         cells, rows, overlong = _parse(body, delimiter, len(headings), quoted)
     except (pa.ArrowException, csv.Error):

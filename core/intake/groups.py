@@ -3,34 +3,49 @@
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, encoded, filled, firsts, highest, pairs_within, pc
+from ..arrays import Array, encoded, filled, firsts, highest, numbers, pairs_within, pc
 from ..clock import NEVER
-from ..problems import Problem
+from ..problems import Problem, Question
 from .cells import Cells
 from .faults import Faults
 from .limits import LARGEST_GROUP, MOST_PAIRS, require_within
 from .sheet import Sheet
 from .values import NO_ORIGIN, no_value
 
+REPEATED = {"separate": "The numbering starts again: they are separate groups", "same": "They are one group"}
 
-def group_numbers(sheet: Sheet, heading: str, faults: Faults) -> Array:
-    """Each row's group, numbered from 0."""
+
+def group_numbers(sheet: Sheet, columns: dict[str, str], repeated: str | None, faults: Faults) -> Array:
+    """Each row's group, numbered from 0. `repeated` answers whether a name used again is the same group."""
+    heading = columns["group"]
     column = sheet.columns[heading]
-    named = filled(column) & ~no_value(column)
+    blank = ~filled(column)
+    named = ~no_value(column) & ~numbers(pc.equal(column, "-1"))
     codes, _ = encoded(column)
-    if named.all():
-        return codes
-    times_named = np.bincount(codes[named])
-    blank_follows = np.append(~named[1:], False)
-    heads = named & blank_follows
-    if (times_named > 1).sum() * 2 < max(1, heads.sum()):
-        # The group is written on its first row only. A name seen again opens a group of its own,
-        # as when numbering restarts; the worst that can do is to miss a pair, not to invent one.
-        group = np.cumsum(named & ~np.append(False, named[:-1] & (codes[1:] == codes[:-1])))
-        faults.add(group == 0, heading, "the record is in no group; fill the group in, or delete the row")
-        return encoded(pa.array(group))[0]
-    # Here every member names its group, so a record that names none stands alone.
-    return encoded(pa.array(np.where(named, codes, -1 - np.arange(len(codes)))))[0]
+    alone = -1 - np.arange(len(codes))
+    starts = np.append(True, codes[1:] != codes[:-1])[: len(codes)]
+    lone = named & starts & np.append(starts[1:], True)  # a name on one row of its own
+    heads = lone & np.append(blank[1:], False)
+    once = np.bincount(codes)[codes] == 1
+    if (heads & once).any() or (heads.any() and (heads == lone).all() and not blank[0]):
+        # The group is written on its first row only, and each name opens a new one.
+        run = np.cumsum(starts & ~blank)
+        under_a_head = np.isin(run, run[heads])
+        cause = "it is not clear which group this record is in; write the group on every row"
+        faults.add(blank & ~under_a_head, heading, cause)
+        return encoded(pa.array(np.where(named | (blank & under_a_head), run, alone)))[0]
+
+    # Every member names its group, so a record that names none stands alone.
+    if "date" in columns:
+        days = encoded(sheet.columns[columns["date"]])[0]
+        starts |= np.append(True, days[1:] != days[:-1])[: len(codes)] & filled(sheet.columns[columns["date"]])
+    run = np.cumsum(starts)
+    if (np.bincount(run)[run[named]] > 1).all() and np.bincount(codes[named & starts]).max(initial=0) > 1:
+        if repeated is None:
+            text = f"In {sheet.name}, column {heading}, a number is used again further down or on another date. What does that mean?"
+            raise Question(text, "repeated-groups", REPEATED)
+        codes = run if repeated == "separate" else codes
+    return encoded(pa.array(np.where(named, codes, alone)))[0]
 
 
 def fill_from_first_rows(cells: Cells, group: Array, heading: str, faults: Faults) -> Cells:
@@ -85,9 +100,10 @@ def pair_cells(cells: Cells, group: Array, left: Array, right: Array) -> Cells:
     later = np.maximum(pair.day, other.day)
     pair.day = np.where(later == NEVER, np.minimum(pair.day, other.day), later)
     pair.origin = np.maximum(pair.origin, other.origin)  # auto-linked only if neither row says otherwise
-    pair.merged = np.maximum(pair.merged, other.merged)
-    two = np.bincount(group)[group[left]] == 2
-    pair.merged = np.where(two & (pair.merged == NEVER), other.merged, pair.merged)
+    # The surviving record's row may have no merge date.
+    all_retired = np.bincount(group, cells.merged == NEVER)[group[left]] <= 1
+    last = np.maximum(pair.merged, other.merged)
+    pair.merged = np.where(all_retired & (last == NEVER), np.minimum(pair.merged, other.merged), last)
     pair.decided = np.maximum(pair.decided, other.decided)
     pair.score = np.fmin(pair.score, other.score)
     pair.score = np.where(np.isnan(pair.score), cells.score[firsts(group)[group[left]]], pair.score)

@@ -3,27 +3,27 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from ..bundled import word_lists
 
 SIDES = ("a", "b")
-# Ways of marking the two sides. "" is a heading with no mark, as in MRN and Duplicate MRN.
+# Ways of marking the two sides. In these, the first mark always means the first record.
+ORDINAL = (("a", "b"), ("l", "r"), ("left", "right"), ("1", "2"), ("x", "y"), ("one", "two"), ("first", "second"))
+_KEPT = ("primary", "original", "master", "existing", "survivor", "surviving", "target", "keep", "to")
+_DROPPED = ("duplicate", "dup", "secondary", "new", "candidate", "retired", "source", "merge", "from")
+# "" is a heading with no mark, as in MRN and Duplicate MRN. A heading's second use is marked "repeat".
+_BESIDE_UNMARKED = ("repeat", "2", "1", "b", "duplicate", "dup", "candidate", "match", "matched", "other", "original")
 MARKS = (
-    ("a", "b"),
-    ("l", "r"),
-    ("left", "right"),
-    ("1", "2"),
-    ("x", "y"),
-    ("one", "two"),
-    *((first, second) for first in ("primary", "original", "master", "existing", "survivor", "surviving", "target")
-      for second in ("duplicate", "dup", "secondary", "new", "candidate", "retired", "source")),
+    *ORDINAL,
+    *product(_KEPT, _DROPPED),
     ("old", "new"),
     ("source", "candidate"),
-    *(("", second) for second in ("2", "1", "b", "duplicate", "dup", "candidate", "match", "matched", "other")),
-)  # fmt: skip
+    *product([""], _BESIDE_UNMARKED),
+)
 _FILLER = {"patient", "pat", "pt", "record", "rec", "person", "potential", "possible", "s"}
-_NUMBER = {"no", "nbr", "num"}
+_SHORT = {"no": "number", "nbr": "number", "num": "number", "dt": "date", "dttm": "date"}
 
 
 class Meaning(NamedTuple):
@@ -34,7 +34,7 @@ class Meaning(NamedTuple):
 def words(heading: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=MRN|DOB|SSN)(?=[AB]$)", " ", heading)
     found = re.findall(r"[^\W\d_]+|\d+", spaced.replace("#", " number ").replace("%", " percent ").lower())
-    return ["number" if word in _NUMBER else word for word in found]
+    return [_SHORT.get(word, word) for word in found]
 
 
 @cache
@@ -69,8 +69,20 @@ def unmarked(parts: list[str], mark: str) -> Iterator[list[str]]:
 
 
 @lru_cache(4096)
-def recognised(heading: str) -> bool:
+def record_fields(heading: str) -> frozenset[str]:
+    """What the heading could mean, with or without a side's mark."""
     parts = words(heading[:80])
     marks = {mark for two in MARKS for mark in two}.intersection(parts) | {""}
     stems = (stem for mark in marks for stem in unmarked(parts, mark))
-    return any(meaning("record", stem) for stem in stems) or any(meaning(s, parts) for s in ("row", "other"))
+    return frozenset(meant.field for stem in stems if (meant := meaning("record", stem)))
+
+
+def heading_weight(heading: str) -> int:
+    """How sure a sign of the heading row this cell is."""
+    if fields := record_fields(heading):
+        return 2 if "id" in fields else 1
+    return int(any(meaning(section, words(heading[:80])) for section in ("row", "other")))
+
+
+def names_a_patient(heading: str) -> bool:
+    return any(field.endswith("name") for field in record_fields(heading))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..bundled import word_lists
 from ..model import FIELDS
 from ..problems import Problem
-from .headings import MARKS, SIDES, meaning, unmarked, words
+from .headings import MARKS, ORDINAL, SIDES, meaning, unmarked, words
 
 RECORD_FIELDS = tuple(word_lists("headings")["record"])
 ROW_FIELDS = tuple(word_lists("headings")["row"])
@@ -41,6 +41,7 @@ class Layout:
 
     columns: dict[str, str] = field(default_factory=dict)
     others: dict[str, tuple[str, str]] = field(default_factory=dict)
+    repeated_groups: str | None = None
 
     @property
     def two_sided(self) -> bool:
@@ -60,7 +61,8 @@ class Layout:
 def best_columns(section: str, headings: Iterable[str]) -> dict[str, str]:
     found = [(meant, heading) for heading in headings if (meant := meaning(section, words(heading)))]
     columns: dict[str, str] = {}
-    for meant, heading in sorted(found, key=lambda entry: entry[0].rank):
+    # Beside an MRN, a column called just ID is likelier a row number.
+    for meant, heading in sorted(found, key=lambda entry: (words(entry[1]) == ["id"], entry[0].rank)):
         columns.setdefault(meant.field, heading)
     return columns
 
@@ -73,19 +75,52 @@ def guess_layout(headings: list[str], chosen: Mapping[str, str], file: str) -> L
     layout.columns |= best_columns("row", layout.unused(free))
     _choose(layout, chosen)
     if layout.two_sided:
+        _follow_the_ids(layout, headings, set(chosen.values()))
         if "group" not in chosen:
             layout.columns.pop("group", None)
         shared = best_columns("record", layout.unused(free))
         # A lone Source beside a pair is as likely to say who raised it, so only a Facility is shared.
         if "facility" in shared and "facility_a" not in layout.columns:
             layout.columns["facility"] = shared["facility"]
-        if "created" in shared and "date" not in layout.columns and "created_a" not in layout.columns:
+        undated = words(layout.columns.get("date", "")) in ([], ["run", "date"], ["report", "date"])
+        if "created" in shared and undated and "created_a" not in layout.columns:
             layout.columns["date"] = shared["created"]
     else:
         layout = Layout(best_columns("row", free) | best_columns("record", free))
+        if words(layout.columns.get("score", "")) == ["weight"]:  # of a record, it is the patient's
+            del layout.columns["score"]
     _choose(layout, chosen)
     _settle_birth_day(layout.columns)
     return layout
+
+
+def _direction(a: str, b: str) -> tuple[object, bool]:
+    """The marks that tell two headings apart, and whether they are the wrong way round."""
+    for marks in MARKS:
+        for _, first, _ in _twins([a, b], marks):
+            return "ordinal" if marks in ORDINAL else marks, first != a
+    return None, False
+
+
+def _follow_the_ids(layout: Layout, headings: list[str], chosen: set[str]) -> None:
+    """Columns marked in another way than the ids belong to them by position: the left one to the left id."""
+    if "id_a" not in layout.columns or "id_b" not in layout.columns:
+        return
+    ids = layout.columns["id_a"], layout.columns["id_b"]
+    marks, backwards = _direction(*ids)
+
+    def ordered(a: str, b: str) -> tuple[str, str]:
+        if a in chosen or b in chosen:
+            return a, b
+        if _direction(a, b)[0] == marks:
+            return (b, a) if backwards else (a, b)
+        alike = (headings.index(a) < headings.index(b)) == (headings.index(ids[0]) < headings.index(ids[1]))
+        return (a, b) if alike else (b, a)
+
+    for a, b in ((f"{name}_a", f"{name}_b") for name in RECORD_FIELDS if name != "id"):
+        if a in layout.columns and b in layout.columns:
+            layout.columns[a], layout.columns[b] = ordered(layout.columns[a], layout.columns[b])
+    layout.others = {label: ordered(*two) for label, two in layout.others.items()}
 
 
 def _choose(layout: Layout, chosen: dict[str, str]) -> None:

@@ -13,7 +13,7 @@ from . import groups
 from .cells import Cells, read_cells, read_scores, refine
 from .dates import DateReader
 from .faults import Faults
-from .headings import SIDES
+from .headings import SIDES, meaning, words
 from .layout import Layout, best_columns, guess_layout
 from .limits import MOST_PAIRS, require_within
 from .people import digests, invented_ids, other_name, read_people, stacked
@@ -68,6 +68,11 @@ def _side_by_side(
     sheet: Sheet, layout: Layout, cells: Cells, scale: Scale, dates: DateReader, faults: Faults
 ) -> PairList:
     require_within(len(sheet), MOST_PAIRS, sheet.name, "pairs")
+    for heading in layout.unused(sheet.columns):
+        *stem, mark = words(heading) or [""]
+        meant = meaning("record", [word for word in stem if word != "repeat"])
+        if mark in ("3", "c") and meant and meant.field == "id" and filled(sheet.columns[heading]).any():
+            raise Problem(f"{sheet.name} has a third record on some rows, in {heading}. Export it with one row a pair, or one row a record.")
     sides = [
         layout.side(side) | {other_name(label): two[place] for label, two in layout.others.items()}
         for place, side in enumerate(SIDES)
@@ -86,7 +91,7 @@ def _grouped(
     sheet: Sheet, layout: Layout, cells: Cells, scale: Scale, dates: DateReader, faults: Faults
 ) -> PairList:
     heading = layout.columns["group"]
-    group = groups.group_numbers(sheet, heading, faults)
+    group = groups.group_numbers(sheet, layout.columns, layout.repeated_groups, faults)
     people = _people(sheet, layout, dates, faults)
     if "id" not in layout.columns:
         people = _with(people, "id", invented_ids(people, group))
@@ -105,10 +110,13 @@ def _people(sheet: Sheet, layout: Layout, dates: DateReader, faults: Faults) -> 
     return stacked(read_people(sheet, [fields], dates, faults))
 
 
-def read_records(sheet: Sheet, dates: DateReader) -> Table:
-    """A file with one row a record and no pairs."""
-    layout = Layout(best_columns("record", sheet.columns))
-    layout = guess_layout(list(layout.columns.values()), {}, sheet.name)
+def read_records(sheet: Sheet, dates: DateReader, id_heading: str = "") -> Table:
+    """A file with one row a record and no pairs. Of several id columns it takes the one named like `id_heading`."""
+    columns = best_columns("record", sheet.columns)
+    ids = [heading for heading in sheet.columns if "id" in best_columns("record", [heading])]
+    if alike := [heading for heading in ids if set(words(heading)) <= set(words(id_heading))]:
+        columns["id"] = max(alike, key=len)
+    layout = guess_layout(list(columns.values()), {}, sheet.name)
     if "id" not in layout.columns:
         raise Problem(f"{sheet.name} has no id column. Head it ID, MRN or Medical Record Number.")
     faults = Faults(sheet)
@@ -117,14 +125,14 @@ def read_records(sheet: Sheet, dates: DateReader) -> Table:
     return people
 
 
-def with_records(people: Table, records: Table, sheet: Sheet) -> tuple[Table, int]:
+def with_records(people: Table, records: Table, sheet: Sheet, per_facility: bool) -> tuple[Table, int]:
     """Fills in what `people` lacks from a records file. Also says how many records that file lacks."""
 
     def in_both(name: str) -> bool:
         return all(name in table.column_names and filled(table[name]).all() for table in (people, records))
 
     names = ["source", "id"] if in_both("source") else ["id"]
-    if in_both("facility") and len(pc.unique(_key(records, names))) < records.num_rows:
+    if in_both("facility") and (per_facility or len(pc.unique(_key(records, names))) < records.num_rows):
         names.append("facility")
     known = _key(records, names)
     codes, distinct = encoded(known)

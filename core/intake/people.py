@@ -11,12 +11,20 @@ from ..model import FIELDS
 from .dates import DateReader, joined_dates
 from .faults import Faults
 from .sheet import Sheet
+from .values import without_point_zero
 
 Fields = dict[str, Texts]
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv)\.?")
 _NEWBORN = re.compile(r"(?i)(baby|infant|twin|newborn) ")
 _PARTICLE = {"de", "del", "la", "van", "von", "der", "da", "di", "st", "st.", "mc", "bin", "al"}
 _HASHED_AT_ONCE = 100_000
+_NOT_IDS = {
+    r"^\d([.,]\d+e\+?|e\+)\d+$": "a spreadsheet has rounded the id to a form like 1.23E+11, which two patients "
+    "could share; export the file again, and keep the id column as text",
+    r"^([#?.-]+|#?n/a|#(ref!|value!|name\?)|(?-i:NULL|null|nan|NaN)|none|unknown)$": "it holds a filler, not an id; "
+    "fill the id in, or delete the row",
+    r"^\w*\d([,;] ?\w*\d)+$": "it holds several ids, or a number with separators; write one plain id",
+}
 
 
 def read_people(sheet: Sheet, sides: list[dict[str, str]], dates: DateReader, faults: Faults) -> list[Fields]:
@@ -41,20 +49,11 @@ def read_people(sheet: Sheet, sides: list[dict[str, str]], dates: DateReader, fa
 
 def checked_ids(ids: Texts, heading: str, faults: Faults) -> Texts:
     faults.add(~filled(ids), heading, "there is no id; fill it in, or delete the row")
-    if pc.any(pc.match_substring_regex(ids, r"^#|[.,+]|^NULL$")).as_py():
-        faults.add(
-            matches(ids, r"^\d([.,]\d+e\+?|e\+)\d+$"),
-            heading,
-            "a spreadsheet has rounded the id to a form like 1.23E+11, which two patients could share; "
-            "export the file again, and keep the id column as text",
-        )
-        faults.add(
-            matches(ids, r"^(#+|#(n/a|ref!|value!|name\?)|null)$"), heading, "it holds an error, not an id"
-        )
-        # A whole column of 123.0 is what pandas makes of whole numbers when one is missing.
-        if matches(ids, r"^(\d+\.0)?$").all():
-            return pc.replace_substring(ids, ".0", "")
-    return ids
+    odd = np.flatnonzero(~numbers(pc.ascii_is_decimal(ids)))
+    odd = odd[matches(ids.take(odd), r"^\D*$|[.,;+#]")]
+    for pattern, cause in _NOT_IDS.items():
+        faults.add(odd[matches(ids.take(odd), pattern)], heading, cause)
+    return without_point_zero(ids)
 
 
 def split_name(name: str) -> tuple[str, str, str, str]:
@@ -111,7 +110,7 @@ def digests(table: Table, names: list[str]) -> Array:
 
 def invented_ids(table: Table, company: Array) -> Texts:
     """Ids for a file that has none, the same at each import. Equal records in one company are numbered."""
-    digest = digests(table, table.column_names)
+    digest = digests(table, [n for n in table.column_names if n in (*FIELDS, "source")])
     order = np.lexsort((digest, company))
     repeat = np.zeros(len(order), bool)
     repeat[1:] = (np.diff(digest[order]) == 0) & (np.diff(company[order]) == 0)

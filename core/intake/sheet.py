@@ -11,16 +11,18 @@ import pyarrow as pa
 
 from ..arrays import Array, Texts, filled, in_parallel, matches, numbers, pc, whole
 from ..problems import Problem
-from .headings import recognised, words
+from .headings import heading_weight, names_a_patient
 from .limits import MOST_COLUMNS, MOST_ROWS, require_within
 
 HEADER_WITHIN = 60  # rows
 _SPACE = " \t\r\n\u00a0\u200b\u200e\u200f\ufeff\u202f\u3000"
-_FOOTER = (
-    r"^[\s*=#-]*((grand |sub-?)?totals?\b|(row|record|pair)s? ?(count|:)|count\b|sum\b|page \d|end of\b"
-    r"|\(?[\d,.]+ (rows?|records?|pairs?|duplicates?)\b|(report )?(generated|printed|exported|run)\b"
-    r"|confidential|(notes?|source|summary):)"
+_TOTAL = (
+    r"^[\s*=#(-]*(((grand|sub)[ -]?)?totals?( [a-z ]+)?|average|avg|mean|sum|count|(number|no\.?) of [a-z ]+"
+    r"|(row|record|pair)s?( count| in [a-z]+|:)|[\d,.]+ (row|record|pair|duplicate)s?( [a-z ]+)?)"
+    r"(:? +[\d,.%]+( [a-z]+)?)?[\s:*=)-]*$"
 )
+_REMARK = r"^[\s*=#-]*(page \d|end of |(report )?(generated|printed|exported|run)[ :]|confidential|[a-z ]+: )"
+_FIGURE = r"^[\d.,%\s-]*$"
 
 
 class BadRow(NamedTuple):
@@ -56,7 +58,9 @@ def trimmed(text: str) -> str:
 def header_strength(cells: Sequence[str]) -> tuple[int, bool]:
     """How much a row looks like headings: first by those we know, then by having several."""
     named = [cell for cell in map(trimmed, cells) if cell]
-    return sum(map(recognised, named[:MOST_COLUMNS])), len(named) > 1
+    # A line of report parameters has known words too, but with dates or numbers between them.
+    figures = sum(bool(re.fullmatch(r"[\d\s:./-]{4,}", cell)) for cell in named)
+    return max(0, sum(map(heading_weight, named[:MOST_COLUMNS])) - 2 * figures), len(named) > 1
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int:
@@ -90,7 +94,8 @@ def _distinct(headings: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for heading in headings:
         seen[heading.lower()] += 1
-        name = heading if seen[heading.lower()] == 1 else f"{heading} ({seen[heading.lower()]})"
+        nth = seen[heading.lower()]
+        name = heading if nth == 1 else f"{heading} (repeat{f' {nth}' * (nth > 2)})"
         while name in names:
             name += "'"
         names[name] = None
@@ -124,16 +129,32 @@ def _furniture(sheet: Sheet, headings: list[str], titles: Iterable[Sequence[str]
     ruled = np.flatnonzero(numbers(pc.starts_with(columns[0], "--")))
     furniture[ruled] |= np.all([matches(column.take(ruled), r"^[-= ]*$") for column in columns], axis=0)
 
-    # A totals line fills few cells, so a patient who happens to be called Total is safe.
-    sparse = np.flatnonzero((count > 0) & (count <= max(2, len(columns) // 2)))
-    if len(sparse):
-        lead = pc.coalesce(*(_or_null(column.take(sparse)) for column in columns))
-        above = [next((trimmed(cell) for cell in row if trimmed(cell)), "") for row in titles]
-        furniture[sparse] |= matches(lead, _FOOTER) | numbers(pc.is_in(lead, pa.array(above, pa.string())))
-    if len(sheet) and words(columns[0][-1].as_py()) in (["total"], ["totals"], ["grand", "total"]):
-        furniture[-1] |= all(re.fullmatch(r"[\d.,%\s]*", column[-1].as_py()) for column in columns[1:])
+    lead, place = _first_cells(columns)
+    above = [cells for row in titles if (cells := [cell for cell in map(trimmed, row) if cell])]
+    titled = numbers(pc.is_in(lead, pa.array([cells[0] for cells in above], pa.string())))
+    for row in np.flatnonzero(titled & (count <= max(map(len, above), default=0))).tolist():
+        furniture[row] |= [cell for column in columns if (cell := column[row].as_py())] in above
+
+    # A patient can be called Total, Sum or Confidential, so beside other cells a name is never a label.
+    is_name = np.array([names_a_patient(heading) for heading in headings])[place]
+    furniture |= _where(lead, (count == 1) | ((count == 2) & ~is_name), _REMARK)
+    totals = np.flatnonzero(_where(lead, ~is_name | (count <= 2), _TOTAL))
+    furniture[totals] |= np.sum([~matches(column.take(totals), _FIGURE) for column in columns], axis=0) <= 1
     return furniture
 
 
-def _or_null(column: Texts) -> Texts:
-    return pc.if_else(pc.equal(column, ""), pa.scalar(None, pa.string()), column)
+def _where(column: Texts, among: Array, pattern: str) -> Array:
+    found = among.copy()
+    found[among] = matches(column.filter(among), pattern)
+    return found
+
+
+def _first_cells(columns: list[Texts]) -> tuple[Texts, Array]:
+    """Each row's first cell that has a value, and its column."""
+    lead, place = columns[0], np.zeros(len(columns[0]), np.int16)
+    for at, column in enumerate(columns[1:], 1):
+        if (empty := ~filled(lead)).any():
+            lead, place[empty] = pc.if_else(empty, column, lead), at
+    return lead, place
+
+

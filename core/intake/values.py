@@ -19,21 +19,21 @@ def _spellings(table: dict[int, str]) -> dict[str, int]:
 
 _VERDICTS = _spellings(
     {
-        Verdict.NONE: "pending open unreviewed notreviewed undecided notdecided new todo skip skipped disputed "
-        "na nan null none",
-        Verdict.TRUE: "true t yes y 1 match matched truematch duplicate dup trueduplicate confirmed "
-        "confirmedduplicate confirmedmatch same sameperson samepatient isduplicate merge merged",
-        Verdict.FALSE: "false f no n 0 nonmatch nomatch notmatch notamatch falsematch notaduplicate notduplicate "
-        "nonduplicate notdup notadup different differentperson differentpeople differentpatient "
-        "differentpatients notthesame notsame distinct falsepositive rejected donotmerge",
-        Verdict.INDETERMINATE: "indeterminate indeterminatematch unsure notsure uncertain maybe unknown "
-        "undetermined unclear inconclusive ambiguous cannotdetermine unabletodetermine ? u",
+        Verdict.NONE: """pending pendingreview needsreview inprogress inreview open unreviewed notreviewed
+            undecided notdecided new todo skip skipped disputed na nan null none""",
+        Verdict.TRUE: """true t yes y 1 match matched truematch duplicate dup trueduplicate confirmed
+            confirmedduplicate confirmedmatch same sameperson samepatient isduplicate merge merged link linked""",
+        Verdict.FALSE: """false f no n 0 nonmatch nomatch notmatch notamatch falsematch notaduplicate
+            notduplicate nonduplicate notdup notadup different differentperson differentpeople
+            differentpatient differentpatients notthesame notsame distinct falsepositive rejected donotmerge""",
+        Verdict.INDETERMINATE: """indeterminate indeterminatematch unsure notsure uncertain maybe unknown
+            undetermined unclear inconclusive ambiguous cannotdetermine unabletodetermine ? u""",
     }
 )
 _ORIGINS = _spellings(
     {
-        Origin.LINKED: "linked autolinked autolink automerged automerge automatched automatch auto automatic "
-        "automaticallylinked systemlinked",
+        Origin.LINKED: """linked autolinked autolink automerged automerge automatched automatch auto automatic
+            automaticallylinked systemlinked""",
         Origin.ALGORITHM: "algorithm empi system listedbytheempi",
         Origin.REPORTED: "reported manual reportedbyaperson",
         Origin.AUDIT: "audit foundinanaudit",
@@ -60,7 +60,8 @@ def read_origins(column: Texts) -> Array:
 
 
 def auto_linked(status: Texts) -> Array:
-    return read_origins(status) == int(Origin.LINKED)
+    """Plain "Linked" is not enough here, since a reviewer may have done it."""
+    return (read_origins(status) == int(Origin.LINKED)) & (read_verdicts(status) == UNKNOWN)
 
 
 def no_value(column: Texts) -> Array:
@@ -91,6 +92,12 @@ def read_numbers(column: Texts, file: str, heading: str) -> tuple[Array, Array, 
     readable = matches(plain, r"^-?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$")
     values = numbers(pc.if_else(readable, plain, "nan").cast(pa.float64()))
     return values, percent, ~readable & ~no_value(column)
+
+
+def without_point_zero(ids: Texts) -> Texts:
+    """A whole column of 123.0 is what pandas makes of whole numbers when one is missing."""
+    floats = pc.any(pc.ends_with(ids, ".0")).as_py() and matches(ids, r"^(\d+\.0)?$").all()
+    return pc.replace_substring(ids, ".0", "") if floats else ids
 
 
 def comparable(values: Array, scale: Scale) -> Array:

@@ -53,9 +53,9 @@ def _choose(book: CalamineWorkbook, name: str, wanted: str | None) -> Any:
             raise Problem(
                 f"{name} has no sheet called {wanted}. Its sheets are: {', '.join(book.sheet_names)}."
             )
-        return book.get_sheet_by_name(by_name[wanted.strip().lower()])
+        return book.get_sheet_by_name(by_name[wanted.strip().lower()], load_merged_cells=False)
     sheets = [
-        book.get_sheet_by_name(about.name)
+        book.get_sheet_by_name(about.name, load_merged_cells=False)
         for about in book.sheets_metadata
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
     ]
@@ -65,7 +65,7 @@ def _choose(book: CalamineWorkbook, name: str, wanted: str | None) -> Any:
     tables = [
         sheet
         for sheet in used
-        if max(map(header_strength, _top(sheet.to_python(nrows=HEADER_WITHIN))), default=(0,))[0] > 1
+        if max(map(header_strength, _top(sheet.to_python(nrows=HEADER_WITHIN))), default=(0,))[0] > 2
     ]
     candidates = tables or used
     if len(candidates) > 1:

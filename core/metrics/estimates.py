@@ -11,6 +11,8 @@ PILOT = 10
 BATCH = 10
 # Added to each stratum's hits and misses for its variance, so that seeing no errors is not certainty.
 SMOOTHING = 0.3
+# A little under 2.5%, because stopping as soon as the interval is narrow enough favours lucky samples.
+TAIL = 0.02
 
 
 def stratify(score: Array) -> Array:
@@ -40,8 +42,8 @@ def estimate_rest(hits: Array, drawn: Array, rest: Array) -> Estimate:
     share = float(rest @ (hits / np.maximum(drawn, 1))) / total
     smooth = float(rest @ ((hits + SMOOTHING) / (drawn + 2 * SMOOTHING))) / total
     size = smooth * (1 - smooth) * total**2 / _variances(hits, drawn, rest).sum()
-    low = betaincinv(share * size, (1 - share) * size + 1, 0.025) if share > 0 else 0
-    high = betaincinv(share * size + 1, (1 - share) * size, 0.975) if share < 1 else 1
+    low = betaincinv(share * size, (1 - share) * size + 1, TAIL) if share > 0 else 0
+    high = betaincinv(share * size + 1, (1 - share) * size, 1 - TAIL) if share < 1 else 1
     return Estimate(share * total, float(low) * total, float(high) * total)
 
 

@@ -1,6 +1,5 @@
 """Recording and undoing a decision."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,9 +85,6 @@ def decide(
     body |= {"seconds": seconds, "blind": blind, "warned": warned}
     kind = Kind.ADJUDICATION if overrules else Kind.DECISION
     event = workspace.event(kind, body, at=max(clock.now(), int(floor) + 1))
-    for earlier in workspace.in_doubt:
-        if earlier.kind == kind and all(earlier.body[name] == body[name] for name in ("saw", "verdict")):
-            event = replace(event, id=earlier.id)
     workspace.commit(lambda: [event])
     return event
 

@@ -170,38 +170,30 @@ class Session:
 
     def decide(self, verdict: Verdict, reason: str = "", note: str = "", warned: bool = False) -> int:
         pair = self._in_view()
-        self._require_still_mine(pair)
-        seconds = time.monotonic() - self._shown_at
-        deciding.decide(
-            self.workspace,
-            pair,
-            verdict,
-            reason,
-            note,
-            round(seconds, 2) if seconds < LONGEST_LOOK else None,
-            warned,
-        )
+        # After a dropped connection, the first try may have arrived after all.
+        if verdict not in self._own_since_shown(pair)[-1:]:
+            seconds = time.monotonic() - self._shown_at
+            timed = round(seconds, 2) if seconds < LONGEST_LOOK else None
+            deciding.decide(self.workspace, pair, verdict, reason, note, timed, warned)
         self._redo.clear()
         self.tally[verdict] += 1
-        self.forward()
+        try:
+            self.forward()
+        except Problem:  # the verdict is saved; the next pair comes when the server is back
+            self._show(None)
         return pair
 
-    def _require_still_mine(self, pair: int) -> None:
-        """A verdict must not overrule, unseen, one that arrived while the pair was on screen."""
+    def _own_since_shown(self, pair: int) -> list[int]:
+        """Raises if someone else's verdict arrived meanwhile, which must not be overruled unseen."""
         workspace = self.workspace
         held = not self._queued or workspace.store.claim(pair)
-        if workspace.store.shared:
-            workspace.catch_up()
-        state, since = workspace.state, self._decisions_when_shown
-        arrived = since + np.flatnonzero(state.decisions.pair[since:] == pair)
-        by_others = (
-            ~deciding.mine(workspace, arrived) & state.decisions.live[arrived] if len(arrived) else arrived
-        )
-        if by_others.any() or not (held or len(arrived)):
+        workspace.catch_up()
+        decisions, since = workspace.state.decisions, self._decisions_when_shown
+        arrived = since + np.flatnonzero((decisions.pair[since:] == pair) & decisions.live[since:])
+        if (len(arrived) and not deciding.mine(workspace, arrived).all()) or not (held or len(arrived)):
             self.forward()
-            raise Taken(
-                "Someone else took that pair while it was on your screen, so your verdict was not saved."
-            )
+            raise Taken("Someone else took that pair while it was on your screen. Your verdict was not saved.")
+        return decisions.verdict[arrived].tolist()
 
     def skip(self) -> None:
         pair, pairs = self._in_view(), self.workspace.state.pairs

@@ -39,5 +39,5 @@ def close_pairs(pairs: Pairs, seen: Sightings, live: Array, merges: Merges, list
 def choose_versions(records: Records, versions: Versions, seen: Sightings, live: Array) -> None:
     """A record's version is that of its latest sighting, but a bare id never replaces demographics."""
     shown = interleave(seen.version_a, seen.version_b)
-    ranks = np.repeat(live, 2), ~versions.bare[shown], np.repeat(seen.until, 2)
+    ranks = np.repeat(live, 2), ~versions.bare[shown], np.repeat(seen.until, 2), ~versions.masked[shown]
     records.version[:] = shown[winners(versions.record[shown], len(records), *ranks)]

@@ -78,10 +78,10 @@ class State:
         records = self.versions.record[np.array(versions, np.int64).reshape(-1, 2)]
         return self.find_pairs(records[:, 0], records[:, 1])
 
-    def absorb(self, entry: Import, rows: Table, record: Array, bare: Array) -> None:
+    def absorb(self, entry: Import, rows: Table, record: Array, **traits: Array) -> None:
         """Adds an import's rows. `refresh` then works out what they mean."""
         self.imports.append(entry)
-        self.versions.extend(len(record), record=record, bare=bare)
+        self.versions.extend(len(record), record=record, **traits)
         self.records.extend(max(0, record.max(initial=-1) + 1 - len(self.records)))
         cells = {name: rows[name] for name in rows.column_names}
         shown = {name: numbers(cells[name]) for name in ("version_a", "version_b")}

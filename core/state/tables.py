@@ -14,6 +14,7 @@ IN_PROGRAM = -1  # in place of a batch's number
 class Versions(Columns):
     record = column(np.int32)
     bare = column(np.bool_)  # an id with nothing else
+    masked = column(np.bool_)  # its SSN is as our exports write one
 
 
 class Records(Columns):

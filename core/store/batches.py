@@ -24,7 +24,7 @@ class Batch:
     """`versions` and `digests` have a row for each new version of a record; the others, a row a sighting."""
 
     versions: Table
-    digests: Table  # record, bare, demographics, rest
+    digests: Table  # record, bare, masked, demographics, rest
     rows: Table
     remarks: Table  # a file's notes and its other columns
 

@@ -46,6 +46,8 @@ class SampleNote:
     missed: Estimate | None  # FNMP, from a sample of audit pairs
 
     def sentence(self) -> str:
+        if not self.covered:
+            return "The pairs that this sample was drawn from have been withdrawn. Start afresh."
         so_far = f"{self.reviewed:,} reviewed of {counted(self.covered, 'pair')}."
         if self.true_share:
             so_far += (

@@ -160,11 +160,9 @@ def merge_packet(workspace: Workspace, path: Path, passphrase: str, progress: Pr
     require_supervisor(workspace, "merge packets")
     workspace.catch_up()
     progress("Reading the packet", 0)
-    try:
-        packet = Workspace.open(path, passphrase)
-    except Problem as error:
-        raise type(error)(str(error).replace("workspace", "packet")) from None
-    with packet:
+    if not path.exists():
+        raise Problem(f"There is no packet at {path}. Check the name.")
+    with Workspace.open(path, passphrase) as packet:
         handout = _handout_of(workspace, packet, path.name)
         progress("Merging the packet", 0.5)
         return _merge(workspace, packet, handout)

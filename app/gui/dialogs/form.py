@@ -36,7 +36,7 @@ class Form(QDialog):
         self.setLayout(self.body)
         self.about.setVisible(bool(about))
         self.problem.hide()
-        self._first: QWidget | None = None
+        self._last: QWidget | None = None
         self.finished.connect(self._dispose)
 
     def _dispose(self) -> None:

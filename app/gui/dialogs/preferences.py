@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QKeySequenceEdit, QListWidget, QSpinB
 
 from ....core.model import DEMOGRAPHICS
 from ....core.problems import Problem
-from ..preferences import KEYS, REASON_KEYS, Preferences
+from ..preferences import KEYS, REASON_KEYS, TEXT_SIZES, Preferences
 from ..theme import THEMES
 from ..widgets import Choice, button, column, holding, row, scrolling
 from .form import Form
@@ -22,7 +22,7 @@ class PreferencesDialog(Form):
             [("system", "As the system"), *((name, name.capitalize()) for name in THEMES)],
             preferences.theme,
         )
-        self.text_size = QSpinBox(minimum=8, maximum=20, suffix=" pt")
+        self.text_size = QSpinBox(minimum=TEXT_SIZES[0], maximum=TEXT_SIZES[-1], suffix=" pt")
         self.text_size.setValue(preferences.text_size)
         look = QFormLayout()
         look.addRow("Colors", self.theme)

@@ -58,7 +58,8 @@ class PairsPage(Page):
         self._typing = QTimer(self, singleShot=True, interval=150)
         self._typing.timeout.connect(guarded(self, self._filter))
         self.search.textEdited.connect(lambda: self._typing.start())
-        self.search.returnPressed.connect(self.table.setFocus)
+        self.search.returnPressed.connect(guarded(self, self._searched))
+        self.table.typed.connect(self._start_search)
         self.filters.changed.connect(guarded(self, self._filter))
         desk.reloaded.connect(self._reloaded)
         actions = [button("Review these", lambda: desk.go("Review", self.selection))]
@@ -71,7 +72,7 @@ class PairsPage(Page):
         tools.setStretch(3, 1)
         boxes = row(*self.filters.boxes.values())
         for box in self.filters.boxes.values():
-            box.setMinimumWidth(90)
+            box.setMinimumContentsLength(11)
         self.lay_out(
             "Pairs",
             "",
@@ -89,6 +90,16 @@ class PairsPage(Page):
     def present(self, subject: Any) -> None:
         self.search.setText(subject.search)
         self.filters.fill(self.desk.workspace, subject)
+
+    def _start_search(self, text: str) -> None:
+        self.search.setFocus()
+        self.search.setText(text)
+        self._typing.start()
+
+    def _searched(self) -> None:
+        self._typing.stop()
+        self._filter()
+        self.table.setFocus()
 
     def _reloaded(self) -> None:
         self.table.show_list([])

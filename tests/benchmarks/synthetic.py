@@ -1,0 +1,88 @@
+"""Large synthetic pair files, in several shapes."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+SHAPES = {
+    "typical": {},
+    "large-groups": {"group": 40},
+    "no-scores": {"scores": False},
+    "all-decided": {"decided": 1.0},
+    "none-decided": {"decided": 0.0},
+}
+
+
+def _words(rng, count):
+    syllables = np.array([a + b for a in "bcdfghjklmnprstvwz" for b in ("a", "e", "i", "o", "u", "an", "el", "or")])
+    return pa.array(["".join(rng.choice(syllables, rng.integers(2, 5))).title() for _ in range(count)])
+
+
+def _digits(values, width):
+    return pc.utf8_lpad(pa.array(values).cast(pa.string()), width, "0")
+
+
+def _days(days):
+    return pa.array(days.astype(np.int32), pa.date32()).cast(pa.string())
+
+
+def records(person, rng):
+    """A record for each entry; entries with the same number are one person, with the usual slips."""
+    count, people = len(person), int(person.max()) + 1
+
+    def trait(values, slips):
+        own = values[person]
+        return np.where(rng.random(count) < slips, rng.permutation(own), own)
+
+    def name(distinct, slips):
+        return _words(rng, distinct).take(trait((distinct * rng.random(people) ** 3).astype(int), slips))
+
+    home = trait(np.arange(people), 0.2)
+    number = _digits(rng.integers(1, 9999, people)[home], 1)
+    street = _words(rng, 4000).take(rng.integers(0, 4000, people)[home])
+    return {
+        "id": _digits(rng.permutation(count) + 1000, 8),
+        "first_name": name(5000, 0.1),
+        "last_name": name(40_000, 0.1),
+        "birth_date": _days(trait(rng.integers(-12_000, 19_000, people), 0.05)),
+        "sex": pa.array(["F", "M"]).take(trait(rng.integers(0, 2, people), 0.02)),
+        "ssn": pc.if_else(rng.random(count) < 0.2, "", _digits(trait(rng.integers(10**8, 6 * 10**8, people), 0.05), 9)),
+        "address": pc.binary_join_element_wise(number, street, "St", " "),
+        "zip": _digits(rng.integers(10_000, 10_900, people)[home], 5),
+        "phone": _digits(trait(rng.integers(2 * 10**9, 9 * 10**9, people), 0.2), 10),
+        "facility": pa.array([f"Site {n}" for n in range(12)]).take(rng.integers(0, 12, count)),
+    }
+
+
+def write_pairs(path, count, seed, group=2, scores=True, decided=0.6):
+    """24 months of pairs among twice as many records. A tenth are in triangles, unless `group` is larger."""
+    rng = np.random.default_rng(seed)
+    left, right = 2 * np.arange(count), 2 * np.arange(count) + 1
+    if group > 2:
+        base = np.arange(count) // (2 * group) * group
+        left = rng.integers(0, group, count)
+        left, right = base + left, base + (left + rng.integers(1, group, count)) % group
+    else:
+        corner = np.arange(0, count - 2, 30)
+        left[corner + 1], left[corner + 2], right[corner + 2] = right[corner], left[corner], right[corner + 1]
+    people = records(np.arange(2 * count) // group, rng)
+    true = rng.random(count) < 0.7
+    columns = {"date": _days(rng.integers(20_089, 20_819, count))}
+    if scores:
+        columns["probability"] = np.where(true, rng.beta(5, 2, count), rng.beta(2, 4, count)).round(6)
+    columns["verdict"] = pa.array(["false", "true", ""]).take(np.where(rng.random(count) < decided, true, 2))
+    columns |= {f"{name}_{side}": column.take(rows) for name, column in people.items() for side, rows in (("a", left), ("b", right))}
+    pa.csv.write_csv(pa.table(columns), path, pa.csv.WriteOptions(quoting_style="none"))
+
+
+if __name__ == "__main__":
+    import sys
+    import time
+
+    import pandas as pd
+
+    write_pairs(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), **SHAPES[sys.argv[4]])
+    start = time.perf_counter()
+    pd.read_csv(sys.argv[1], dtype=str)
+    print(f"baseline\t{time.perf_counter() - start}")

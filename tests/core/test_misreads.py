@@ -1,0 +1,135 @@
+"""Files that could be read in a wrong way without anyone noticing."""
+
+import pytest
+from matchdesk.core.exporting.exporting import export
+from matchdesk.core.importing.importing import import_pairs
+from matchdesk.core.importing.request import Request
+from matchdesk.core.problems import Problem, Question
+from support import as_csv, counts, exported, figures, load
+
+DAY = "2026-01-05"
+
+
+def read(workspace, lines, *names, **options):
+    load(workspace, lines.replace("|", "\n"), **{"date": DAY} | options)
+    return [" ".join(row.get(name, "") for name in ("id_a", "id_b", *names)) for row in exported(workspace)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "options"),
+    [
+        ("Source MRN,Surname,Target MRN,Surname|1,One,2,Two", {}),
+        ("Duplicate MRN,Primary MRN,Surname,Surname|1,2,One,Two", {}),
+        ("MRN 2,Surname,MRN 1,Surname|1,One,2,Two", {}),
+        ("Original MRN,Surname 1,MRN,Surname 2|1,One,2,Two", {}),
+        ("Old,Surname,Kept,Surname|1,One,2,Two", {"columns": {"id_a": "Kept", "id_b": "Old"}}),
+        ("id_a,id_b,surname_b,surname_a|1,2,Two,One", {"columns": {"id_a": "id_b", "id_b": "id_a"}}),
+        ("Patient 1,Patient 2,Surname 1,Surname 2|1,2,One,Two", {}),
+        ("Set,ID,MRN,Group Number,Surname|7,91,1,G5,One|7,92,2,G6,Two", {}),
+    ],
+)
+def test_details_stay_with_their_id(workspace, lines, options):
+    assert read(workspace, lines, "last_name_a", "last_name_b", **options) in (["1 2 One Two"], ["2 1 Two One"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "pairs"),
+    [
+        ("North|Facility,MRN 1,MRN 2,Verdict,Reviewer,Notes|North,1,2,,,|North|North,3,4,true,r1,", ["1 2", "3 4"]),
+        ('Name 1,MRN 1,Name 2,MRN 2,A,B,C,D|"Sum, Mei",1,,2|"CONFIDENTIAL, PATIENT",3,,4|Total,5,,6', ["1 2", "3 4", "5 6"]),
+        ("MRN 1,MRN 2,Score|SUM-1,RUN-2,5|Subtotal,1,90|Total pairs:,2,85|Average,2,85|Number of pairs,2,", ["SUM-1 RUN-2"]),
+        ("Facility,North,Run date,2026-02-01,Source,EMPI|MRN 1,MRN 2|1,2|Printed by the EMPI|Page 1 of 1", ["1 2"]),
+        ("Set,MRN|1,10|,11|,Records in set: 2|2,12|,13|1,20|,21|2,22|,23", ["10 11", "12 13", "20 21", "22 23"]),
+        ("Set,MRN|1,10|,11|2,12|2,13|3,14|,15", ["10 11", "12 13", "14 15"]),
+        ("Cluster,MRN|1,10|-1,11|1,12|,13|-1,14|2,15|2,16", ["10 12", "15 16"]),
+    ],
+)
+def test_rows_are_neither_dropped_nor_invented(workspace, lines, pairs):
+    assert read(workspace, lines) == pairs
+
+
+def test_a_group_number_used_again_is_asked_about(workspace):
+    lines = "Date,Set,MRN|2026-01-05,1,10|2026-01-05,1,11|2026-02-05,1,20|2026-02-05,1,21"
+    with pytest.raises(Question, match="used again"):
+        read(workspace, lines)
+    assert read(workspace, lines, repeated_groups="separate") == ["10 11", "20 21"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("MRN 1,MRN 2|10,N/A", "filler"),
+        ('MRN 1,MRN 2|10,"2, 3"', "several ids"),
+        ("MRN 1,MRN 2,MRN 3|1,2,3", "third record"),
+        ("MRN,MRN,MRN|1,2,3", "third record"),
+        ("id_a,id_b,date|1,2,2026-05-01|1,3,2026-06-01|1,4,2026-07-01|1,5,13/01/2026|1,6,14/01/2026|1,7,15/01/2026", "swapped"),
+    ],
+)
+def test_doubtful_files_are_refused(workspace, lines, cause):
+    with pytest.raises(Problem, match=cause):
+        read(workspace, lines)
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "expected"),
+    [
+        ("Status", "Duplicate|Not a duplicate|Awaiting chart", ["true", "false", ""]),
+        ("Result", "Match|No match|", ["true", "false", ""]),
+        ("Status", "Duplicate|Open|New", ["", "", ""]),
+        ("Task Status", "N|0|1", ["", "", ""]),
+        ("Decision", "Linked|In Progress|Unsure", ["true", "", "indeterminate"]),
+    ],
+)
+def test_what_counts_as_a_verdict(workspace, column, values, expected):
+    load(workspace, as_csv([("id_a", "id_b", column), *((f"a{n}", f"b{n}", v) for n, v in enumerate(values.split("|")))]), date=DAY)
+    assert ([row["verdict"] for row in exported(workspace)], counts(workspace)["TEM"]) == (expected, 3)
+
+
+@pytest.mark.parametrize("written", ["15JAN2026:10:11:12", "15-JAN-26 10.11.12.000000 AM", "1/15/2026 1430", "202601151430", "Thursday, January 15th, 2026"])
+def test_other_systems_dates(workspace, written):
+    assert read(workspace, f'id_a,id_b,Identified Dt,Run Date,Closed|1,2,"{written}",2026-03-01,9999-12-31', "date", "closed") == ["1 2 2026-01-15 "]
+
+
+def test_a_date_order_is_neither_changed_nor_kept_unnoticed(workspace):
+    read(workspace, "id_a,id_b,date|1,2,03/04/2026", date_order="dmy")
+    with pytest.raises(Problem, match="Withdraw that one first"):
+        read(workspace, "id_a,id_b,date|1,2,03/04/2026", date_order="mdy")
+    with pytest.raises(Question, match="another order"):
+        read(workspace, "id_a,id_b,date,dob_a,dob_b|3,4,03/04/2026,12/25/1980,12/25/1980")
+
+
+@pytest.mark.parametrize("row", ["123,00124", "0000123,0000124", "123,124|0555,0556"])
+def test_any_change_of_leading_zeros_is_queried(workspace, row):
+    read(workspace, "id_a,id_b|00123,00124")
+    with pytest.raises(Question, match="leading zeros"):
+        read(workspace, f"id_a,id_b|{row}")
+
+
+def test_a_verdict_that_does_not_take_effect_is_reported(workspace):
+    load(workspace, "id_a,id_b,verdict\n1,2,unsure", date=DAY)
+    assert load(workspace, "id_a,id_b,verdict\n1,2,true", date=DAY).overruled == 1
+
+
+def test_an_export_reads_back_with_nothing_lost(new_workspace, tmp_path):
+    first, second = new_workspace(), new_workspace()
+    read(first, "id_a,id_b,score,verdict,reason,ssn_a,ssn_b|1,2,31,yes,TEST PATIENT,321-45-6789,|3,4,12,no,,,")
+    read(first, "id_a,id_b,probability,phone_a,phone_b|-5,6,0.5,+1 555,=1+1", date="2026-02-05")
+    export(first, "pairs", tmp_path / "out.csv")
+    for workspace in (first, second):
+        import_pairs(workspace, Request(tmp_path / "out.csv"))
+    assert figures(second, "2026-01") == figures(first, "2026-01")
+    assert exported(second) == exported(first)
+    assert exported(first, full_ssn=True)[0]["ssn_a"] == "321-45-6789"
+    assert exported(second, "merges")[0]["cause"] == "Test patient"
+    assert second.details.pair(2)[1].fields["phone"] == "=1+1"
+
+
+def test_per_facility_ids_need_their_facility(workspace):
+    read(workspace, "id_a,id_b,facility_a,facility_b|1,2,North,South", ids="per-facility")
+    with pytest.raises(Problem, match="needs its facility"):
+        read(workspace, "id_a,id_b|1,2", complete=True)
+
+
+def test_records_join_on_the_pairs_own_kind_of_id(workspace, tmp_path):
+    (tmp_path / "r.csv").write_text("ID,MRN,Surname\n2,1,One\n1,2,Two\n")
+    assert read(workspace, "MRN 1,MRN 2|1,2", "last_name_a", records=tmp_path / "r.csv") == ["1 2 One"]
