@@ -44,7 +44,9 @@ def explain(problem: Problem) -> str:
         else ""
     )
     return f"{problem}{hint}" + (
-        " Use --map FIELD=COLUMN, or --map FIELD= for none." if re.search("(?i)say (which|that)", str(problem)) else ""
+        " Use --map FIELD=COLUMN, or --map FIELD= for none."
+        if re.search("(?i)say (which|that)", str(problem))
+        else ""
     )
 
 

@@ -183,6 +183,11 @@ class Workspace:
         if changed := {name: value for name, value in settings.items() if self.settings.get(name) != value}:
             self.record(Kind.SETTING, changed)
 
+    def prepare_lookups(self) -> None:
+        """Safe to call from another thread."""
+        with contextlib.suppress(Problem), contextlib.closing(open_store(self.access)) as store:
+            self.details.prepare(Batches(store))
+
     def discard_unpublished(self, batch: str) -> None:
         with contextlib.suppress(Problem):  # on a failing disk the pieces stay, unread and harmless
             if all(event.body.get("batch") != batch for event in self.store.events_of(KINDS)):

@@ -44,7 +44,9 @@ def write_report(
     if unknown := set(options.without) - SECTIONS.keys():
         raise Problem(f"There is no section called {unknown.pop()}. The sections are {', '.join(SECTIONS)}.")
     if workbook and (beside := target.with_suffix(".xlsx")).exists() and not target.exists():
-        raise Problem(f"{beside.name} already exists, and is not from an earlier report. Choose another name.")
+        raise Problem(
+            f"{beside.name} already exists, and is not from an earlier report. Choose another name."
+        )
     if options.issued:
         require_supervisor(workspace, "issue a report")
     summary = summarise(workspace, period, between(progress, 0, 0.5))

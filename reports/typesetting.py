@@ -42,7 +42,7 @@ _STYLES = {
         8.4, backColor="#fdf1e0", borderPadding=5, leftIndent=5, rightIndent=5, spaceBefore=4, spaceAfter=12
     ),
     "tile label": _style(7.7, spaceAfter=3),
-    "tile value": _style(22, True, spaceAfter=2),
+    "tile value": _style(19.5, True, spaceAfter=2),
     "tile line": _style(7.2, colour=INK.muted),
     "met": _style(7.2, True, INK.good),
     "missed": _style(7.2, True, INK.bad),

@@ -10,7 +10,12 @@ from support import PASSPHRASE
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 settings.register_profile(
-    "quick", max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 pytest_plugins = ["postgres"]
@@ -43,7 +48,9 @@ def new_workspace(tmp_path):
     made, numbers = [], count()
 
     def make(zone="America/Chicago"):
-        made.append(Workspace.create(tmp_path / f"w{next(numbers)}.matchdesk", PASSPHRASE, "Test Health", zone))
+        made.append(
+            Workspace.create(tmp_path / f"w{next(numbers)}.matchdesk", PASSPHRASE, "Test Health", zone)
+        )
         return made[-1]
 
     yield make

@@ -23,7 +23,9 @@ class Server:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self.run("initdb", "-U", "owner", "-A", "scram-sha-256", "--pwfile", "password", "-E", "UTF8", "--no-sync")
+        self.run(
+            "initdb", "-U", "owner", "-A", "scram-sha-256", "--pwfile", "password", "-E", "UTF8", "--no-sync"
+        )
         self.control("start")
 
     def run(self, program, *args):

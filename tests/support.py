@@ -20,7 +20,9 @@ PASSPHRASE = "correct horse battery"
 ROOT = Path(__file__).parent.parent
 WORKED = ROOT / "tests" / "data" / "worked-example"
 CASES = ROOT.parent / "shared" / "cases"
-needs_cases = pytest.mark.skipif(not CASES.is_dir(), reason="other projects' data is not beside this checkout")
+needs_cases = pytest.mark.skipif(
+    not CASES.is_dir(), reason="other projects' data is not beside this checkout"
+)
 
 
 def load(workspace, content, run=import_pairs, **options):
@@ -64,7 +66,9 @@ def as_csv(rows, **dialect):
 
 def numbered_pairs(count, day="2026-01-05"):
     """Pairs that share no record, with falling scores, so that pair n is the nth in the queue."""
-    rows = [(f"A{n}", f"B{n}", day, round(1 - n / (count + 1), 6), f"Last{n}", f"Last{n}") for n in range(count)]
+    rows = [
+        (f"A{n}", f"B{n}", day, round(1 - n / (count + 1), 6), f"Last{n}", f"Last{n}") for n in range(count)
+    ]
     return as_csv([("id_a", "id_b", "date", "probability", "last_name_a", "last_name_b"), *rows])
 
 
@@ -80,7 +84,9 @@ def assert_contains(found, expected, place=""):
 
 def matchdesk(*args, **options):
     command = [sys.executable, "-m", "matchdesk.app", *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, stdin=subprocess.DEVNULL, check=False, **options
+    )
 
 
 def pdf_text(path):

@@ -5,8 +5,10 @@ import getpass
 import json
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -83,6 +85,8 @@ def opened(address: str, changes: bool = False) -> Iterator["Workspace"]:
     from ...core.store.events import Kind
     from ...core.workspace import Workspace
 
+    # These load while the key is derived and the file is read, which leave the interpreter free.
+    threading.Thread(target=lambda: [import_module(name) for name in ("scipy.sparse.csgraph", "pandas")]).start()
     with with_secret(address, lambda secret: Workspace.open(address, secret)) as workspace:
         workspace.record(Kind.OPEN, {"through": "command line"})
         if changes:

@@ -75,7 +75,14 @@ def import_(
     from ...core.importing.request import Request
     from ...core.model import Origin, Scale
 
-    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros, repeated_groups=repeated_groups)
+    answers = _answers(
+        mapping,
+        sheet,
+        date_order=date_order,
+        ids=ids,
+        leading_zeros=leading_zeros,
+        repeated_groups=repeated_groups,
+    )
     scale = Scale.named(score_scale) if score_scale else None
     request = Request(
         file,
@@ -109,7 +116,14 @@ def decide(
     from ...core.importing.deciding import import_verdicts
     from ...core.importing.request import Request
 
-    answers = _answers(mapping, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros, repeated_groups=repeated_groups)
+    answers = _answers(
+        mapping,
+        sheet,
+        date_order=date_order,
+        ids=ids,
+        leading_zeros=leading_zeros,
+        repeated_groups=repeated_groups,
+    )
     with opened(workspace, changes=True) as target, progress_bar() as progress:
         outcome = import_verdicts(target, Request(file, skip_bad_rows=skip_bad_rows, **answers), progress)
     _report(outcome)

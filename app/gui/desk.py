@@ -1,6 +1,8 @@
 """An open workspace as the pages see it."""
 
+import threading
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,12 @@ def load(access: Access) -> Session:
     return session
 
 
+def _prepare(workspace: Workspace) -> None:
+    """Off the window's thread, so that the first search or KPI does not wait for it."""
+    import_module("scipy.sparse.csgraph")
+    workspace.prepare_lookups()
+
+
 class Desk(QObject):
     changed = Signal()  # something in the log, from here or elsewhere
     reloaded = Signal()  # pairs came or went
@@ -48,8 +56,12 @@ class Desk(QObject):
         self.session, self.runner, self.preferences = session, runner, preferences
         self._period: Period | None = None
         self._reloading = False
-        self._timers = [QTimer(self, interval=FOLLOW_EVERY), QTimer(self, interval=UPKEEP_EVERY)]
-        for timer, action in zip(self._timers, (self._tick, self.keep_up), strict=True):
+        self._preparing = threading.Thread(target=_prepare, args=(session.workspace,))
+        soon = QTimer(self, singleShot=True, interval=200)
+        self._timers = [soon, QTimer(self, interval=FOLLOW_EVERY), QTimer(self, interval=UPKEEP_EVERY)]
+        for timer, action in zip(
+            self._timers, (self._preparing.start, self._tick, self.keep_up), strict=True
+        ):
             timer.timeout.connect(action)
             timer.start()
 
@@ -139,7 +151,9 @@ class Desk(QObject):
 
         def work(worker: Any, _: Any) -> Session:
             worker.call(access, "tidy")  # so that there is a snapshot to load
-            return load(access)
+            session = load(access)
+            _prepare(session.workspace)
+            return session
 
         def give_up(problem: Problem) -> None:
             self._reloading = False
@@ -160,6 +174,8 @@ class Desk(QObject):
     def close(self) -> None:
         for timer in self._timers:
             timer.stop()
+        if self._preparing.is_alive():
+            self._preparing.join()
         try:
             self.session.log_views()
             self.session.save_place()

@@ -21,7 +21,9 @@ Entry = tuple[str, Callable[[], object], str] | None
 
 
 def _resize(window: "Window", step: int) -> None:
-    window.preferences.text_size = max(TEXT_SIZES[0], min(TEXT_SIZES[-1], window.preferences.text_size + step))
+    window.preferences.text_size = max(
+        TEXT_SIZES[0], min(TEXT_SIZES[-1], window.preferences.text_size + step)
+    )
     window.restyle()
 
 

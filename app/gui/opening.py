@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 WORKSPACE_FILES = "Workspaces and packets (*.matchdesk *.mdpacket);;All files (*)"
 
 
+_CHANGED = "The passphrase is changed, and the old recovery key no longer works. "
+
+
 def check_secret(access: Access, secret: str) -> bool:
     if isinstance(access, cipher.FileAccess):
         return cipher.opens(access, secret)
@@ -170,7 +173,7 @@ class Opener:
                 "Changing the passphrase",
                 access,
                 lambda: change_passphrase(access, new),
-                lambda changed: dialogs.RecoveryDialog(self._window, changed).open(),
+                lambda changed: dialogs.RecoveryDialog(self._window, changed, news=_CHANGED).open(),
             )
 
         dialogs.ChangePassphraseDialog(self._window, change).open()

@@ -1,6 +1,5 @@
 """An open workspace: the list of pages, and the actions that several places offer."""
 
-import threading
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,11 +33,6 @@ PAGES = {
 IN_A_PACKET = ("Review", "Pairs")
 
 
-def _warm_up() -> None:
-    for module in ("pandas", "scipy.sparse.csgraph"):
-        import_module(module)
-
-
 class Shell(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -49,13 +43,12 @@ class Shell(QWidget):
         self.stack.addWidget(self.pages["Review"])
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setCurrentRow(0)
-        self.list.currentTextChanged.connect(guarded(self, self.go, 1))
+        self.list.currentTextChanged.connect(guarded(self, self._browse, 1))
         layout = row(self.list, scrolling(self.stack))
         layout.setSpacing(0)
         self.setLayout(layout)
         desk.page_wanted.connect(guarded(self, self._wanted, 2))
         desk.restyled.connect(self.list.fit)
-        QTimer.singleShot(400, self, threading.Thread(target=_warm_up).start)
         QTimer.singleShot(5000, self, desk.keep_up)
 
     def _wanted(self, name: str, subject: Any) -> None:
@@ -78,9 +71,15 @@ class Shell(QWidget):
             other.setSizePolicy(policy, policy)
         self.stack.setCurrentWidget(page)
         page.refresh()
-        if not self.list.hasFocus():
-            page.setFocus()
+        page.setFocus()
         return page
+
+    def _browse(self, name: str) -> None:
+        """Someone moving down the list with the arrow keys stays in it."""
+        in_list = self.list.hasFocus()
+        self.go(name)
+        if in_list:
+            self.list.setFocus()
 
     def import_file(self, path: Path | None = None) -> None:
         from ...core.importing.importing import require_importable

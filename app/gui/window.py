@@ -97,6 +97,7 @@ class Window(QMainWindow):
         if text == str(Cancelled()):
             self.say(text)
         else:
+            self.statusBar().clearMessage()
             self.problem.setText(text)
             self._banner.show()
 

@@ -93,11 +93,7 @@ def _vowels(name: str) -> int:
 def sound_alike(x: str, y: str) -> bool:
     latin = x.isascii() and y.isascii() and x.isalpha() and y.isalpha()
     # Metaphone drops vowels, so without counting syllables it would join Mark and Mirko.
-    return (
-        latin
-        and jellyfish.metaphone(x) == jellyfish.metaphone(y)
-        and _vowels(x) == _vowels(y)
-    )
+    return latin and jellyfish.metaphone(x) == jellyfish.metaphone(y) and _vowels(x) == _vowels(y)
 
 
 def _names(field: str, a: str, b: str, lists: Lists) -> Level:

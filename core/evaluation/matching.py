@@ -71,7 +71,11 @@ class _PairFile:
         return [record_keys(self.sources[at] if sourced else None, id_) for at, id_ in enumerate(self.ids)]
 
     def codes(self, a: Array, b: Array) -> Array:
-        self.faults.add(a == b, self.columns["id_b"], "the record is paired with itself; if the ids are of two sources, add source columns")
+        self.faults.add(
+            a == b,
+            self.columns["id_b"],
+            "the record is paired with itself; if the ids are of two sources, add source columns",
+        )
         self.faults.refuse()
         return pair_codes(a, b)
 

@@ -31,9 +31,7 @@ def _comparison(field: str, fields: set[str]) -> Any:
     import splink.comparison_level_library as levels
     import splink.comparison_library as library
 
-    exact = levels.ExactMatchLevel(
-        field, term_frequency_adjustments=field in ("first_name", "last_name")
-    )
+    exact = levels.ExactMatchLevel(field, term_frequency_adjustments=field in ("first_name", "last_name"))
     near = []
     if field in ("first_name", "last_name"):
         other = "last_name" if field == "first_name" else "first_name"
@@ -62,12 +60,20 @@ def _home(fields: set[str]) -> Any:
         "zip": "zip_l = zip_r",
         "city": "jaro_winkler_similarity(city_l, city_r) >= 0.93",
     }
-    door, town = ([tests[field] for field in two if field in fields] for two in (("address", "phone"), ("zip", "city")))
+    door, town = (
+        [tests[field] for field in two if field in fields] for two in (("address", "phone"), ("zip", "city"))
+    )
     conditions = [f"({' OR '.join(door)}) AND ({' OR '.join(town)})"] if door and town else []
     conditions += [" OR ".join(door), " AND ".join(town), " OR ".join(town)]
     unknown = " AND ".join(f"({field}_l IS NULL OR {field}_r IS NULL)" for field in tests if field in fields)
-    steps = [levels.CustomLevel(sql, f"Level {place}") for place, sql in enumerate(dict.fromkeys(filter(None, conditions)))]
-    return library.CustomComparison([levels.CustomLevel(unknown, "Unknown").configure(is_null_level=True), *steps, levels.ElseLevel()], "home")
+    steps = [
+        levels.CustomLevel(sql, f"Level {place}")
+        for place, sql in enumerate(dict.fromkeys(filter(None, conditions)))
+    ]
+    return library.CustomComparison(
+        [levels.CustomLevel(unknown, "Unknown").configure(is_null_level=True), *steps, levels.ElseLevel()],
+        "home",
+    )
 
 
 @contextlib.contextmanager

@@ -33,7 +33,7 @@ def new_versions(workspace: Workspace, pairs: PairList, record: Array) -> tuple[
         [name for name in described if name in DEMOGRAPHICS],
         [n for n in described if n not in DEMOGRAPHICS],
     )
-    demographics, rest = in_parallel(lambda names: digests(people, names), kinds)
+    demographics, rest = (digests(people, names) for names in kinds)
 
     # Stored versions come first, so that a repeat of one takes its number.
     stored = len(state.versions)
@@ -56,7 +56,15 @@ def new_versions(workspace: Workspace, pairs: PairList, record: Array) -> tuple[
     owner[owner >= known] = known + encoded(pa.array(owner[owner >= known]))[0]
     bare = (demographics[rows] == 0) & _no_own_columns(people, kinds[1])[rows]
     masked = numbers(pc.starts_with(people["ssn"], "***"))[rows] if "ssn" in described else bare & False
-    hashes = pa.table({"record": owner, "bare": bare, "masked": masked, "demographics": demographics[rows], "rest": rest[rows]})
+    hashes = pa.table(
+        {
+            "record": owner,
+            "bare": bare,
+            "masked": masked,
+            "demographics": demographics[rows],
+            "rest": rest[rows],
+        }
+    )
     kept = [name for name in people.column_names if name == "id" or filled(people[name]).any()]
     versions = pa.table(in_parallel(lambda name: people[name].take(rows), kept), names=kept)
     return versions, hashes, number[same_as[stored:]].astype(np.int32)

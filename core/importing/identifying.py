@@ -103,7 +103,9 @@ def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, 
     unknown = np.flatnonzero(positions(keys, known_keys.filter(live)) < 0)
     candidates = np.flatnonzero(live)
     candidates = candidates[firsts(encoded(pa.array(state.versions.record[candidates]))[0])]
-    stripped = identity.keys(workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0"))
+    stripped = identity.keys(
+        workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0")
+    )
     found = np.full(len(ids), -1)
     found[unknown] = positions(identity.keys(source, pc.utf8_ltrim(ids, "0")).take(unknown), stripped)
     # A file that has both spellings means two records by them.

@@ -108,7 +108,9 @@ class Importer:
             if earlier.event.body["fingerprint"] != about["fingerprint"]:
                 continue
             if earlier.event.body["date_order"] != about["date_order"]:
-                raise Problem(f"This file is import {earlier.number + 1}, read with the other date order. Withdraw that one first.")
+                raise Problem(
+                    f"This file is import {earlier.number + 1}, read with the other date order. Withdraw that one first."
+                )
             return Outcome(repeated=True, first_pair=outcome.first_pair)
         progress("Matching with known records", 0.5)
         batch = self.batch(pairs, record)
@@ -139,11 +141,19 @@ class Importer:
         if not request.date_order:
             self.dates.doubt_remembered_order()
         if request.complete and request.origin != Origin.ALGORITHM:
-            raise Problem("Only the EMPI's own list can be its complete open list. Import this one as an ordinary list.")
+            raise Problem(
+                "Only the EMPI's own list can be its complete open list. Import this one as an ordinary list."
+            )
         if request.records:
             sheet = read_sheet(request.records)
-            records = read_records(sheet, replace(self.dates, file=sheet.name, settled=set()), self.layout.side("a").get("id", ""))
-            pairs.people, self.outcome.without_details = with_records(pairs.people, records, sheet, self.workspace.state.per_facility)
+            records = read_records(
+                sheet,
+                replace(self.dates, file=sheet.name, settled=set()),
+                self.layout.side("a").get("id", ""),
+            )
+            pairs.people, self.outcome.without_details = with_records(
+                pairs.people, records, sheet, self.workspace.state.per_facility
+            )
         if len(pairs.left):
             self.outcome.first_pair = _record(pairs, pairs.left[0]), _record(pairs, pairs.right[0])
         self.date_rows(pairs)

@@ -72,7 +72,11 @@ class Outcome:
         ]
         extras = (
             (self.verdicts, "verdict", "from the file."),
-            (self.overruled, "pair", "did not take the file's verdict, as another one is as recent or disputes it."),
+            (
+                self.overruled,
+                "pair",
+                "did not take the file's verdict, as another one is as recent or disputes it.",
+            ),
             (self.linked, "pair", "auto-linked by the EMPI, and so not queued."),
             (self.closed, "earlier pair", "closed, as no longer on the EMPI's list."),
             (self.without_details, "record", "not in the records file."),

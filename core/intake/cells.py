@@ -48,8 +48,14 @@ def refine(columns: dict[str, str], sheet: Sheet, chosen: set[str]) -> None:
         if (in_words & (values.read_verdicts(status) == int(Verdict.FALSE))).any():
             columns["verdict"] = columns["status"]
     names = [columns.get(f"name_{side}", "") for side in "ab"]
-    if all(names) and "id_a" not in columns and all(matches(sheet.columns[n], r"^(\S*\d\S*)?$").all() for n in names):
-        columns |= {f"id_{side}": columns.pop(f"name_{side}") for side in "ab"}  # Patient 1 and Patient 2 hold numbers
+    if (
+        all(names)
+        and "id_a" not in columns
+        and all(matches(sheet.columns[n], r"^(\S*\d\S*)?$").all() for n in names)
+    ):
+        columns |= {
+            f"id_{side}": columns.pop(f"name_{side}") for side in "ab"
+        }  # Patient 1 and Patient 2 hold numbers
 
 
 def read_scores(
@@ -60,7 +66,9 @@ def read_scores(
         return np.full(len(sheet), np.nan), scale or Scale.RANK
     heading = columns[name]
     score, percent, unreadable = values.read_numbers(sheet.columns[heading], sheet.name, heading)
-    faults.add(unreadable, heading, "the score is not a number; correct it, or say that this column is not the score")
+    faults.add(
+        unreadable, heading, "the score is not a number; correct it, or say that this column is not the score"
+    )
     if scale is None:
         scale = Scale.PERCENT if name == "score" and percent.any() else _DEFAULT_SCALES[name]
     if scale == Scale.PROBABILITY and percent.any():
@@ -77,7 +85,9 @@ def read_scores(
 def check_threshold(threshold: float, scale: Scale, file: str) -> None:
     top = {Scale.PROBABILITY: 1, Scale.PERCENT: 100}.get(scale)
     if np.isnan(threshold) or (top and not 0 <= threshold <= top):
-        raise Problem(f"The scores in {file} are on the {scale.word} scale, and {threshold:g} is no threshold on it.")
+        raise Problem(
+            f"The scores in {file} are on the {scale.word} scale, and {threshold:g} is no threshold on it."
+        )
 
 
 def read_cells(
@@ -96,7 +106,9 @@ def read_cells(
         if unreadable.any():
             day[unreadable] = NEVER
             faults.add(
-                unreadable & ~values.no_value(text(name)) & ~matches(text(name), "9999"), columns[name], f"this is not a date; {_DATE_FORMS}"
+                unreadable & ~values.no_value(text(name)) & ~matches(text(name), "9999"),
+                columns[name],
+                f"this is not a date; {_DATE_FORMS}",
             )
         return day, instant
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Texts, by_value, encoded, filled, numbers, pc, texts, whole
+from ..arrays import Array, Texts, by_value, encoded, filled, matches, numbers, pc, texts, whole
 from ..clock import BACKLOG, DAY, NEVER, NO_TIME, SECOND, day_of
 from ..period import YEARS
 from ..problems import Problem, Question
@@ -43,8 +43,8 @@ _TIME = re.compile(
 
 def _day_and_month(text: str) -> tuple[int, int, str] | None:
     """The two numbers of a date whose order its spelling does not give, and its year."""
-    found = _NUMERIC.fullmatch(text) or (not _year_first(text) and _PACKED.fullmatch(text))
-    return (int(found[1]), int(found[2]), found[3]) if found else None
+    found = _NUMERIC.fullmatch(text) or _PACKED.fullmatch(text)
+    return (int(found[1]), int(found[2]), found[3]) if found and not _year_first(text) else None
 
 
 def _year_first(text: str) -> date | None:
@@ -149,8 +149,8 @@ class DateReader:
 
     def _refuse_half_converted(self, dates: list[str], unsettled: int, heading: str) -> None:
         """Excel converts the dates that fit its own order, swapping day and month, and leaves the rest as text."""
-        converted = [when for text in dates if (when := _year_first(text))]
-        if not unsettled and 3 <= len(converted) <= len(dates) - 3 and all(when.day <= 12 for when in converted):
+        converted = [when for text in dates if not unsettled and (when := _year_first(text))]
+        if 3 <= len(converted) <= len(dates) - 3 and all(when.day <= 12 for when in converted):
             raise Problem(
                 f"{self.file}, column {heading}: a spreadsheet seems to have converted only the dates up to the "
                 "12th, and may have swapped their day and month. Export the file again, and import it unopened."
@@ -164,6 +164,8 @@ class DateReader:
     def plain_dates(self, columns: Sequence[Texts], heading: str, birth: bool) -> list[Texts]:
         """ISO dates, with anything that is no date left as written. The columns share one order."""
         codes, distinct = encoded(pa.chunked_array(columns))
+        if matches(distinct, r"^(\d{4}-\d\d-\d\d)?$").all():
+            return list(columns)
         dates, _ = _split(distinct)
         date_codes, distinct_dates = encoded(dates)
         spellings = distinct_dates.to_pylist()

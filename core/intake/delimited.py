@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 from ..arrays import numbers, pc, texts
 from ..problems import Problem
 from .limits import MOST_COLUMNS, require_within
-from .sheet import HEADER_WITHIN, Sheet, find_header, header_strength, tidy, trimmed
+from .sheet import HEADER_WITHIN, Sheet, find_header, has_control_characters, header_strength, tidy, trimmed
 
 _HEAD_BYTES = 1 << 17
 _DELIMITERS = ",;\t|"
@@ -35,8 +35,8 @@ def read_delimited(path: Path) -> Sheet:
     header = find_header(above)
     headings = above[header]
     require_within(sum(bool(trimmed(heading)) for heading in headings), MOST_COLUMNS, path.name, "columns")
-    body = pa.py_buffer(data)[len("".join(lines[: ends[header]]).encode()) :]
-    quoted = b'"' in data
+    start = len("".join(lines[: ends[header]]).encode())
+    body, quoted = pa.py_buffer(data)[start:], data.find(b'"', start) >= 0
     if re.search(f'{re.escape(delimiter)} +"', head):
         # Arrow takes a quotation mark as one only at the very start of a cell.
         cell = rb'("(?:[^"]|"")*")|(?<=%b) +(?=")' % re.escape(delimiter).encode()
@@ -59,13 +59,14 @@ def _utf8(path: Path) -> bytes:
     # A one-character sample leaves the choice to which encoding fits every byte, not to how names look.
     match = from_bytes(
         path.read_bytes(),
-        cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
         steps=1,
         chunk_size=1,
         threshold=100,
     ).best()
-    data = b"\0" if match is None else str(match).encode()
+    as_is = match is not None and match.encoding == "utf_8" and not match.bom
+    data = b"\0" if match is None else bytes(match.raw) if as_is else str(match).encode()
     if b"\0" in data[:_HEAD_BYTES]:
         raise Problem(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook or a Parquet file. "
@@ -134,6 +135,8 @@ def _refuse_open_quotes(name: str, headings: list[str], cells: list[Any], rows: 
     """A stray quotation mark swallows the rows after it into one cell, where nobody would miss them."""
     between = f"[^\\n{re.escape(delimiter)}]*{re.escape(delimiter)}"
     for place, (heading, column) in enumerate(zip(headings, cells, strict=True)):
+        if not any(map(has_control_characters, column.chunks)):
+            continue
         broken = np.flatnonzero(numbers(pc.match_substring(column, "\n")))
         # The swallowed text holds the rest of its own row and the start of another.
         needed = max(1, len(cells) - 1)

@@ -38,7 +38,9 @@ def group_numbers(sheet: Sheet, columns: dict[str, str], repeated: str | None, f
     # Every member names its group, so a record that names none stands alone.
     if "date" in columns:
         days = encoded(sheet.columns[columns["date"]])[0]
-        starts |= np.append(True, days[1:] != days[:-1])[: len(codes)] & filled(sheet.columns[columns["date"]])
+        starts |= np.append(True, days[1:] != days[:-1])[: len(codes)] & filled(
+            sheet.columns[columns["date"]]
+        )
     run = np.cumsum(starts)
     if (np.bincount(run)[run[named]] > 1).all() and np.bincount(codes[named & starts]).max(initial=0) > 1:
         if repeated is None:

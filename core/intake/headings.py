@@ -10,11 +10,31 @@ from ..bundled import word_lists
 
 SIDES = ("a", "b")
 # Ways of marking the two sides. In these, the first mark always means the first record.
-ORDINAL = (("a", "b"), ("l", "r"), ("left", "right"), ("1", "2"), ("x", "y"), ("one", "two"), ("first", "second"))
+ORDINAL = (
+    ("a", "b"),
+    ("l", "r"),
+    ("left", "right"),
+    ("1", "2"),
+    ("x", "y"),
+    ("one", "two"),
+    ("first", "second"),
+)
 _KEPT = ("primary", "original", "master", "existing", "survivor", "surviving", "target", "keep", "to")
 _DROPPED = ("duplicate", "dup", "secondary", "new", "candidate", "retired", "source", "merge", "from")
 # "" is a heading with no mark, as in MRN and Duplicate MRN. A heading's second use is marked "repeat".
-_BESIDE_UNMARKED = ("repeat", "2", "1", "b", "duplicate", "dup", "candidate", "match", "matched", "other", "original")
+_BESIDE_UNMARKED = (
+    "repeat",
+    "2",
+    "1",
+    "b",
+    "duplicate",
+    "dup",
+    "candidate",
+    "match",
+    "matched",
+    "other",
+    "original",
+)
 MARKS = (
     *ORDINAL,
     *product(_KEPT, _DROPPED),

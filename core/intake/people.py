@@ -6,7 +6,20 @@ import numpy as np
 import pyarrow as pa
 import xxhash
 
-from ..arrays import Array, Table, Texts, blanks, encoded, filled, matches, numbers, pc, texts, whole
+from ..arrays import (
+    Array,
+    Table,
+    Texts,
+    blanks,
+    encoded,
+    filled,
+    in_parallel,
+    matches,
+    numbers,
+    pc,
+    texts,
+    whole,
+)
 from ..model import FIELDS
 from .dates import DateReader, joined_dates
 from .faults import Faults
@@ -93,19 +106,27 @@ def stacked(people: list[Fields]) -> Table:
 
 
 def digests(table: Table, names: list[str]) -> Array:
-    """A number for each row's values in these columns. Empty cells and the columns' order do not count."""
-    total = np.zeros(table.num_rows, np.uint64)
-    names = sorted(names)
-    for start in range(0, table.num_rows if names else 0, _HASHED_AT_ONCE):
+    """A number for each row's values in these columns, or 0 if it has none.
+
+    Empty cells and the columns' order do not count, so files with different columns can agree.
+    """
+
+    def hashed(start: int) -> Array:
         part = table.slice(start, _HASHED_AT_ONCE)
-        cells = []
-        for name in names:
-            tag = pc.if_else(filled(part[name]), f"\x1e{xxhash.xxh32_hexdigest(name.encode())[:4]}", "")
-            cells += [tag, part[name]]
-        rows = whole(pc.binary_join_element_wise(*cells, "")).view(pa.binary())
-        hashed = np.fromiter(map(xxhash.xxh3_64_intdigest, numbers(rows)), np.uint64, len(rows))
-        total[start : start + len(rows)] = np.where(filled(rows), hashed, 0)
-    return total
+        ours = [part[name] if name in names else "" for name in FIELDS]
+        theirs = [
+            pc.if_else(filled(part[name]), pc.binary_join_element_wise(f"\x1e{name}", part[name], "="), "")
+            for name in sorted(set(names) - FIELDS.keys())
+        ]
+        rows = pc.binary_join_element_wise(*ours, pc.binary_join_element_wise("", *theirs, ""), "\x1f")
+        codes, rows = encoded(rows) if len(names) < 4 else (slice(None), whole(rows))  # few columns repeat a lot
+        rows = rows.view(pa.binary())
+        found = np.fromiter(map(xxhash.xxh3_64_intdigest, numbers(rows)), np.uint64, len(rows))
+        return np.where(numbers(pc.binary_length(rows)) > len(FIELDS), found, 0)[codes]
+
+    if not names or not table.num_rows:
+        return np.zeros(table.num_rows, np.uint64)
+    return np.concatenate(in_parallel(hashed, range(0, table.num_rows, _HASHED_AT_ONCE)))
 
 
 def invented_ids(table: Table, company: Array) -> Texts:

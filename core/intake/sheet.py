@@ -102,10 +102,13 @@ def _distinct(headings: list[str]) -> list[str]:
     return list(names)
 
 
+def has_control_characters(column: Texts) -> bool:
+    return np.frombuffer(column.buffers()[2] or b"", np.uint8).min(initial=32) < 32
+
+
 def _clean(column: Texts) -> Texts:
     column = pc.utf8_trim(whole(column), _SPACE)
-    data = np.frombuffer(column.buffers()[2] or b"", np.uint8)
-    if data.min(initial=32) < 32:
+    if has_control_characters(column):
         column = pc.replace_substring_regex(column, r"[\x00-\x1f]+", " ")
     # What spreadsheets and our own exports put round a value to keep it text.
     if pc.any(pc.or_(pc.starts_with(column, "'"), pc.starts_with(column, '="'))).as_py():
@@ -156,5 +159,3 @@ def _first_cells(columns: list[Texts]) -> tuple[Texts, Array]:
         if (empty := ~filled(lead)).any():
             lead, place[empty] = pc.if_else(empty, column, lead), at
     return lead, place
-
-

@@ -77,9 +77,9 @@ def decide(
         require_supervisor(workspace, "change someone else's verdict")
         if not note.strip():
             raise NeedsNote("This overrules another verdict. Write a note that says why, then decide again.")
-    # Someone who has decided this pair before was shown the other verdicts afterwards.
+    # Someone who decided this pair after another did was shown that verdict afterwards.
     own = mine(workspace, rows)
-    blind = bool(own.all() or (hidden and not own.any()))
+    blind = bool(own.all() or (hidden and not own[np.argmin(own) :].any()))
     floor = max(decisions.at[rows].max(initial=0), workspace.packet["after"] if workspace.packet else 0)
     body = naming(workspace, pair) | {"verdict": verdict.word, "reason": reason, "note": note.strip()}
     body |= {"seconds": seconds, "blind": blind, "warned": warned}

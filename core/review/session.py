@@ -192,7 +192,9 @@ class Session:
         arrived = since + np.flatnonzero((decisions.pair[since:] == pair) & decisions.live[since:])
         if (len(arrived) and not deciding.mine(workspace, arrived).all()) or not (held or len(arrived)):
             self.forward()
-            raise Taken("Someone else took that pair while it was on your screen. Your verdict was not saved.")
+            raise Taken(
+                "Someone else took that pair while it was on your screen. Your verdict was not saved."
+            )
         return decisions.verdict[arrived].tolist()
 
     def skip(self) -> None:

@@ -71,10 +71,11 @@ def entries(workspace: Workspace, action: str = "", text: str = "") -> list[Entr
     """Newest first. `action` is a kind of event, and `text` is looked for in the other columns."""
     found = []
     for event in reversed(workspace.store.events_of([action] if action else list(Kind))):
-        if event.kind != Kind.SETTING or not all(name.startswith("place:") for name in event.body):
-            when = local(event.at, workspace.zone).isoformat(" ", "seconds")
-            who = workspace.register.person(event.actor)
-            who += f" ({event.actor})" if who != event.actor else ""
-            found.append(Entry(event.seq, when, who, ACTIONS[Kind(event.kind)], _detail(event)))
+        when = local(event.at, workspace.zone).isoformat(" ", "seconds")
+        who = workspace.register.person(event.actor)
+        who += f" ({event.actor})" if who != event.actor else ""
+        place = event.kind == Kind.SETTING and all(name.startswith("place:") for name in event.body)
+        told = ("Kept their place", "") if place else (ACTIONS[Kind(event.kind)], _detail(event))
+        found.append(Entry(event.seq, when, who, *told))
     wanted = text.casefold()
     return [entry for entry in found if wanted in f"{entry.time} {entry.who} {entry.detail}".casefold()]

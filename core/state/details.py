@@ -64,13 +64,12 @@ class Details:
 
     def field_names(self) -> list[str]:
         stored = [e for e in self._state.imports if e.versions and not e.withdrawn]
-        tables = (self._batches.chunks(entry.batch, "versions", [0]) for entry in stored)
-        return list(dict.fromkeys(name for table in tables for name in table.column_names))
+        return list(dict.fromkeys(name for e in stored for name in self._batches.names(e.batch, "versions")))
 
     def column(self, name: str) -> Texts:
         """One of the indexed columns, or a digest, for every version."""
         read, values = self._columns.get(name, (0, identity.joined([])))
-        imports = self._state.imports
+        imports = list(self._state.imports)
         if read < len(imports):
             chunks = [c for e in imports[read:] for c in self._batches.column(e.batch, name, e.versions)]
             values = identity.joined([values, *chunks] if len(values) else chunks).combine_chunks()
@@ -83,6 +82,17 @@ class Details:
         if name not in self._worked_out or self._worked_out[name][0] != edition:
             self._worked_out[name] = edition, work()
         return self._worked_out[name][1]
+
+    def prepare(self, batches: Batches) -> None:
+        """Works out ahead what searching and sorting need. With its own batches, it can run on another thread."""
+        ahead = Details(self._state, batches)
+        ahead._columns, ahead._worked_out = self._columns, self._worked_out
+        for name in ("facility", "created"):
+            ahead.coded(name)
+        for name in ("id", "last_name", "first_name"):
+            ahead.containing(name, "")
+        for name in ("id", "last_name"):
+            ahead.ranks(name)
 
     def coded(self, name: str) -> tuple[Array, Texts]:
         return self.remembered(f"coded {name}", lambda: encoded(self.column(name)))

@@ -2,7 +2,8 @@
 
 import contextlib
 import getpass
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from sqlalchemy import create_engine, func, select
 from sqlalchemy.pool import NullPool
@@ -68,6 +69,16 @@ class FileStore(Store):
     def is_damaged(self) -> bool:
         with self._transaction() as connection:
             return connection.exec_driver_sql("PRAGMA integrity_check").scalars().all() != ["ok"]
+
+    def _insert(self, table: Any, rows: Iterable[dict[str, Any]]) -> None:
+        # In a write-ahead log, the event that publishes these rows makes them durable too.
+        driver: Any = self._connection.connection.driver_connection
+        if driver.execute("PRAGMA journal_mode").fetchall() == [("wal",)]:
+            driver.execute("PRAGMA synchronous = NORMAL")
+        try:
+            super()._insert(table, rows)
+        finally:
+            driver.execute("PRAGMA synchronous = EXTRA")
 
     def _before_writing(self) -> None:
         # Linux and macOS go on writing to a deleted file without complaint.

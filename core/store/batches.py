@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ..arrays import Table, blanks, in_parallel
 from ..progress import Progress
-from .blobs import pack, unpack
+from .blobs import SEPARATOR, folded, pack, unfolded, unpack
 from .store import Store
 
 NOTE = "\x1fnote"  # among the remarks; no heading can have this name
@@ -28,18 +28,21 @@ class Batch:
     rows: Table
     remarks: Table  # a file's notes and its other columns
 
+    def _places(self) -> Iterator[tuple[str, int, Table]]:
+        indexed = self.versions.select([name for name in INDEXED if name in self.versions.column_names])
+        parts = {
+            "versions": (folded(self.versions, CHUNK_ROWS), 1),
+            "remarks": (folded(self.remarks, CHUNK_ROWS), 1),
+        }
+        for table, rows in ((self.digests, COLUMN_ROWS), (folded(indexed, COLUMN_ROWS), 1)):
+            parts |= {f"column:{name}": (table.select([name]), rows) for name in table.column_names}
+        for part, (table, rows) in (parts | {"rows": (self.rows, COLUMN_ROWS)}).items():
+            for start in range(0, table.num_rows if table.num_columns else 0, rows):
+                yield part, start // rows, table.slice(start, rows)
+
     def pieces(self, progress: Progress) -> Iterator[tuple[str, int, bytes]]:
-        parts = [("versions", self.versions, CHUNK_ROWS), ("remarks", self.remarks, CHUNK_ROWS)]
-        parts.append(("rows", self.rows, COLUMN_ROWS))
-        for table in (self.digests, self.versions):
-            names = [n for n in table.column_names if table is self.digests or n in INDEXED]
-            parts += [(f"column:{name}", table.select([name]), COLUMN_ROWS) for name in names]
-        places = [
-            (part, start // rows, table.slice(start, rows))
-            for part, table, rows in parts
-            for start in range(0, table.num_rows if table.num_columns else 0, rows)
-        ]
-        pool = ThreadPoolExecutor(1)  # compresses while the caller encrypts
+        places = list(self._places())
+        pool = ThreadPoolExecutor(2)  # compresses while the caller encrypts
         try:
             packed = pool.map(pack, (table for _, _, table in places))
             for done, ((part, number, _), data) in enumerate(zip(places, packed, strict=True)):
@@ -55,22 +58,29 @@ class Batches:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._chunk = lru_cache(256)(self._read_chunk)
+        self._chunk = lru_cache(64)(self._read_chunk)
 
-    def _read_chunk(self, batch: str, part: str, number: int) -> Table:
-        return unpack(self._store.piece(batch, part, number))
+    def _read_chunk(self, batch: str, part: str, number: int) -> dict[str, list[str]]:
+        joined = unpack(self._store.piece(batch, part, number)).to_pylist()[0]
+        return {name: text.split(SEPARATOR) for name, text in joined.items()}
 
     def row(self, batch: str, part: str, row: int) -> dict[str, str]:
         """The cells that have a value."""
-        cells = self._chunk(batch, part, row // CHUNK_ROWS).slice(row % CHUNK_ROWS, 1).to_pylist()[0]
-        return {name: value for name, value in cells.items() if value}
+        chunk = self._chunk(batch, part, row // CHUNK_ROWS)
+        return {name: value for name, values in chunk.items() if (value := values[row % CHUNK_ROWS])}
+
+    def names(self, batch: str, part: str) -> list[str]:
+        return list(self._chunk(batch, part, 0))
 
     def chunks(self, batch: str, part: str, numbers: list[int]) -> Table:
-        return pa.concat_tables(in_parallel(unpack, self._store.pieces(batch, part, numbers)))
+        tables = in_parallel(unpack, self._store.pieces(batch, part, numbers))
+        return unfolded(pa.concat_tables(tables).combine_chunks())
 
     def table(self, batch: str, part: str) -> Table | None:
-        pieces = self._store.part(batch, part)
-        return pa.concat_tables(in_parallel(unpack, pieces)) if pieces else None
+        tables = in_parallel(unpack, self._store.part(batch, part))
+        if not tables:
+            return None
+        return pa.concat_tables(tables) if part == "rows" else unfolded(pa.concat_tables(tables))
 
     def column(self, batch: str, name: str, rows: int) -> list[pa.Array]:
         table = self.table(batch, f"column:{name}")

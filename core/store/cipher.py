@@ -14,7 +14,8 @@ from ..problems import Problem, WrongPassphrase
 
 SALT_BYTES = 16
 ROUNDS = 256_000  # SQLCipher 4's own derivation, done here so that it is paid once for all connections
-PAGE_BYTES = 8192
+# Fewer, larger pages and the hash that processors accelerate.
+_FORMAT = ("cipher_page_size = 8192", "cipher_hmac_algorithm = HMAC_SHA256")
 SHORTEST_PASSPHRASE = 10
 PACKET_SUFFIX = ".mdpacket"
 DEMO_MARKER = WORKSPACE_MARKER + b"demo"
@@ -126,7 +127,8 @@ def _keyed(access: FileAccess) -> Any:
     connection = driver.connect(os.fspath(access.path), timeout=30, check_same_thread=False)
     connection.execute("PRAGMA cipher_log_level = NONE")
     connection.execute(f"PRAGMA key = \"x'{access.key.hex()}'\"")
-    connection.execute(f"PRAGMA cipher_page_size = {PAGE_BYTES}")
+    for setting in _FORMAT:
+        connection.execute(f"PRAGMA {setting}")
     try:
         connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
     except driver.DatabaseError as error:
@@ -168,7 +170,8 @@ def copy_encrypted(source: FileAccess, target: FileAccess) -> None:
             connection.execute(
                 "ATTACH DATABASE ? AS copy KEY ?", (os.fspath(target.path), f"x'{target.key.hex()}'")
             )
-            connection.execute(f"PRAGMA copy.cipher_page_size = {PAGE_BYTES}")
+            for setting in _FORMAT:
+                connection.execute(f"PRAGMA copy.{setting}")
             connection.execute("PRAGMA copy.journal_mode = OFF").fetchall()
             connection.execute("BEGIN")
             connection.execute("SELECT sqlcipher_export('copy')").fetchall()

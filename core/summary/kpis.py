@@ -53,7 +53,11 @@ class Kpis:
         if self.provisional:
             notes.append(
                 f"Provisional: {counted(self.pending, 'pair')} still to review. The rates are counts so far, "
-                "each shown with the range in which it must end."
+                + (
+                    "with an estimate where a sample gives one."
+                    if self.samples
+                    else "each with the range in which it must end."
+                )
             )
         if self.entered_months:
             notes.append(

@@ -12,6 +12,7 @@ from ..state.tables import IN_PROGRAM
 from ..workspace import Workspace
 
 FEWEST_TIMED = 10
+FEWEST_FOR_KAPPA = 10  # pairs; its interval is a large-sample one
 
 
 class Agreement(NamedTuple):
@@ -64,7 +65,10 @@ def teamwork(workspace: Workspace, chosen: Array) -> Teamwork:
             int(np.trace(table)), int(table.sum()), "No pair has had two blind reviews.", percent=True
         )
         return Agreement(
-            reviewers, percent, cohen_kappa(table), tuple(np.unique(decisions.pair[left[among]]).tolist())
+            reviewers,
+            percent,
+            cohen_kappa(table) if table.sum() >= FEWEST_FOR_KAPPA else None,
+            tuple(np.unique(decisions.pair[left[among]]).tolist()),
         )
 
     twos = sorted(

@@ -1,6 +1,7 @@
 """The first page, the HIMSS table and the trends."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ...core.metrics.catalog import CATALOG, COMPANIONS, KPIS, QUALIFIES
@@ -24,12 +25,6 @@ _OUTCOMES = {
 }
 
 
-def qualifier(figure: Figure) -> str:
-    if figure.estimate:
-        return f"Estimate {figure.estimate_text()}"
-    return f"Will end from {figure.range_text()}" if figure.bounds else ""
-
-
 def _tile(summary: Summary, name: str) -> Tile:
     figure, lines = summary.kpis.kpis[name], []
     if figure.value is None:
@@ -48,7 +43,15 @@ def _tile(summary: Summary, name: str) -> Tile:
             summary.previous.period.label if len(summary.previous.period.label) < 16 else "the period before"
         )
         lines.append(f"{arrow}{before.text()}{so_far} in {where}")
-    lines += filter(None, [qualifier(figure)])
+    value = result(figure, behind(name, summary.period))
+    # Counts so far can be far below the final rate, so they never stand in large type unqualified.
+    if estimate := figure.estimate:
+        value = replace(value, text=f"≈ {figure.format(estimate.value)}", value=estimate.value)
+        interval = f"{figure.format(estimate.low)} to {figure.format(estimate.high)}"
+        lines[:0] = f"Sample estimate: {interval}", f"Counted so far: {figure.text()}"
+    elif figure.bounds:
+        value = replace(value, text=f"{value.text} so far")
+        lines.insert(0, f"Will end from {figure.range_text()}")
     target, met = "", meets_target(summary, name)
     if name in summary.targets:
         limit = f"{'≥' if CATALOG[name].better == 'higher' else '≤'} {percent_text(summary.targets[name])}"
@@ -56,7 +59,7 @@ def _tile(summary: Summary, name: str) -> Tile:
             met
         ]
     label = f"{KPIS[name].name.replace(' (non-match)', '').replace('EMPI d', 'D')} ({name})"
-    return Tile(label, result(figure, behind(name, summary.period)), lines, target, met)
+    return Tile(label, value, lines, target, met)
 
 
 def first_page(summary: Summary) -> list[Block]:

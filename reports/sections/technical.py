@@ -84,7 +84,7 @@ def agreement(team: Teamwork, staff_names: bool) -> list[Block]:
         rows = []
         for two in team.agreements:
             link, kappa = Selection(pairs=two.pairs), two.kappa
-            interval = f"{kappa.low:.2f} to {kappa.high:.2f}" if kappa else "All verdicts alike"
+            interval = f"{kappa.low:.2f} to {kappa.high:.2f}" if kappa else "Too few, or all alike"
             who = " and ".join(names[name] for name in two.reviewers) or "Everyone"
             rows.append(
                 [

@@ -23,10 +23,21 @@ def populations():
     yield "2% errors throughout", score, (score > 0.5) ^ (rng.random(len(score)) < 0.02)
     yield "no scores", np.full(len(score), np.nan), rng.random(len(score)) < 0.1
     for case in ("splink-febrl3", "splink-febrl4-link") if CASES.is_dir() else ():
-        pairs, truth = pd.read_parquet(CASES / case / "predictions.parquet"), pd.read_csv(CASES / case / "truth.csv")
+        pairs, truth = (
+            pd.read_parquet(CASES / case / "predictions.parquet"),
+            pd.read_csv(CASES / case / "truth.csv"),
+        )
         keys = [name for name in ("source_dataset", "unique_id") if name in truth]
         entity = truth.astype(str).set_index(keys)["entity_id"]
-        a, b = (entity[pairs[[f"{k}_{side}" for k in keys]].astype(str).set_index([f"{k}_{side}" for k in keys]).index] for side in "lr")
+        a, b = (
+            entity[
+                pairs[[f"{k}_{side}" for k in keys]]
+                .astype(str)
+                .set_index([f"{k}_{side}" for k in keys])
+                .index
+            ]
+            for side in "lr"
+        )
         yield case, pairs["match_probability"].to_numpy(), a.to_numpy() == b.to_numpy()
 
 

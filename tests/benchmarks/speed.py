@@ -50,8 +50,14 @@ def timed(action):
 def process(*args):
     """Seconds, and peak memory in GB where the system says."""
     start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, *map(str, args)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    status, peak = (lambda _, status, use: (status, use.ru_maxrss / 1e6))(*os.wait4(child.pid, 0)) if hasattr(os, "wait4") else (child.wait(), 0)
+    child = subprocess.Popen(
+        [sys.executable, *map(str, args)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    status, peak = (
+        (lambda _, status, use: (status, use.ru_maxrss / 1e6))(*os.wait4(child.pid, 0))
+        if hasattr(os, "wait4")
+        else (child.wait(), 0)
+    )
     assert status == 0, args
     return time.perf_counter() - start, peak
 
@@ -69,7 +75,9 @@ def measure(folder, pairs, shape, seed):
     script("synthetic.py", folder / "more.csv", pairs // 10, seed + 1, shape)
     process(*tool, "init", workspace)
     found["import"], found["import, peak GB"] = process(*tool, "import", workspace, file, "--ids", "shared")
-    months = "\n".join(f"{year}-{month:02},{20 * pairs},{pairs}" for year in (2025, 2026) for month in range(1, 13))
+    months = "\n".join(
+        f"{year}-{month:02},{20 * pairs},{pairs}" for year in (2025, 2026) for month in range(1, 13)
+    )
     (folder / "facts.csv").write_text(f"Month,EDS,TRP\n{months}")
     process(*tool, "facts", workspace, "--file", folder / "facts.csv")
     found["kpi, all pairs"] = process(*tool, "kpi", workspace, "--json")[0]
@@ -97,7 +105,9 @@ def main():
     for name, last in runs[-1].items():
         target = TARGETS.get(name)
         limit = float(target) * runs[-1]["baseline"] if isinstance(target, str) else target
-        verdict = f"{limit:.3g}{', missed' * (last > limit)}" if limit and options.pairs[-1] == 1_000_000 else ""
+        verdict = (
+            f"{limit:.3g}{', missed' * (last > limit)}" if limit and options.pairs[-1] == 1_000_000 else ""
+        )
         print(f"| {name} |", " | ".join(f"{run[name]:.3g}" for run in runs), f"| {verdict} |")
 
 

@@ -15,7 +15,9 @@ SHAPES = {
 
 
 def _words(rng, count):
-    syllables = np.array([a + b for a in "bcdfghjklmnprstvwz" for b in ("a", "e", "i", "o", "u", "an", "el", "or")])
+    syllables = np.array(
+        [a + b for a in "bcdfghjklmnprstvwz" for b in ("a", "e", "i", "o", "u", "an", "el", "or")]
+    )
     return pa.array(["".join(rng.choice(syllables, rng.integers(2, 5))).title() for _ in range(count)])
 
 
@@ -47,7 +49,9 @@ def records(person, rng):
         "last_name": name(40_000, 0.1),
         "birth_date": _days(trait(rng.integers(-12_000, 19_000, people), 0.05)),
         "sex": pa.array(["F", "M"]).take(trait(rng.integers(0, 2, people), 0.02)),
-        "ssn": pc.if_else(rng.random(count) < 0.2, "", _digits(trait(rng.integers(10**8, 6 * 10**8, people), 0.05), 9)),
+        "ssn": pc.if_else(
+            rng.random(count) < 0.2, "", _digits(trait(rng.integers(10**8, 6 * 10**8, people), 0.05), 9)
+        ),
         "address": pc.binary_join_element_wise(number, street, "St", " "),
         "zip": _digits(rng.integers(10_000, 10_900, people)[home], 5),
         "phone": _digits(trait(rng.integers(2 * 10**9, 9 * 10**9, people), 0.2), 10),
@@ -72,7 +76,11 @@ def write_pairs(path, count, seed, group=2, scores=True, decided=0.6):
     if scores:
         columns["probability"] = np.where(true, rng.beta(5, 2, count), rng.beta(2, 4, count)).round(6)
     columns["verdict"] = pa.array(["false", "true", ""]).take(np.where(rng.random(count) < decided, true, 2))
-    columns |= {f"{name}_{side}": column.take(rows) for name, column in people.items() for side, rows in (("a", left), ("b", right))}
+    columns |= {
+        f"{name}_{side}": column.take(rows)
+        for name, column in people.items()
+        for side, rows in (("a", left), ("b", right))
+    }
     pa.csv.write_csv(pa.table(columns), path, pa.csv.WriteOptions(quoting_style="none"))
 
 

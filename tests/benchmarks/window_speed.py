@@ -71,9 +71,17 @@ class Bench:
             box.setCurrentIndex(box.count() - 1 if name == "state" else 0)
             return seconds
 
-        filters = {"state": "pending", "period": Period.parse(MONTH), "facility": "Site 3", "scores": (0.5, 0.7)}
+        filters = {
+            "state": "pending",
+            "period": Period.parse(MONTH),
+            "facility": "Site 3",
+            "scores": (0.5, 0.7),
+        }
         tell("slowest filter", max(filtered(*entry) for entry in filters.items()))
-        tell("slowest sort", max(self.timed(lambda column=column: page.sort(column)) for column in (0, 1, 4, 5, 7)))
+        tell(
+            "slowest sort",
+            max(self.timed(lambda column=column: page.sort(column)) for column in (0, 1, 4, 5, 7)),
+        )
         page.sort(None)
         page.search.setText("marde")
         tell("search", self.timed(page.refresh))
@@ -119,7 +127,15 @@ class Bench:
         shell.go("Review")
         desk.run("export", "pairs", folder / "out.csv", title="Export")
         tell("longest stall: export", self.idle())
-        desk.run("create_packet", folder / "p.mdpacket", "a packet's phrase", "r1", 500, Selection(), title="Packet")
+        desk.run(
+            "create_packet",
+            folder / "p.mdpacket",
+            "a packet's phrase",
+            "r1",
+            500,
+            Selection(),
+            title="Packet",
+        )
         desk.run("merge_packet", folder / "p.mdpacket", "a packet's phrase", title="Packet")
         tell("longest stall: packet", self.idle())
         desk.run("import_pairs", Request(folder / "more.csv"), title="Import")
@@ -132,5 +148,8 @@ if __name__ == "__main__":
         bench.work(Path(sys.argv[2]).parent)
     else:
         bench = Bench(*sys.argv[3:])
-        tell("start screen" if sys.argv[1] == "start" else "launch to first pair", time.time() - float(sys.argv[2]))
+        tell(
+            "start screen" if sys.argv[1] == "start" else "launch to first pair",
+            time.time() - float(sys.argv[2]),
+        )
     bench.window.close()

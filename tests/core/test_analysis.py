@@ -25,7 +25,9 @@ def matrix(found):
 
 
 def counted(pairs, called, true):
-    return tuple(sum(called(p) == c and true(p) == t for p in pairs) for c, t in ((1, 1), (1, 0), (0, 1), (0, 0)))
+    return tuple(
+        sum(called(p) == c and true(p) == t for p in pairs) for c, t in ((1, 1), (1, 0), (0, 1), (0, 0))
+    )
 
 
 @given(st.lists(st.tuples(st.booleans(), SCORE), min_size=1, max_size=30))
@@ -43,7 +45,11 @@ def test_score_metrics_equal_scikit_learns(rows):
     assert matrix(counts) == counted(rows, lambda row: row[1] >= 0.5, lambda row: row[0])
 
 
-@given(st.lists(st.tuples(RECORD, RECORD, SCORE), min_size=1), st.dictionaries(RECORD, st.integers(0, 3), min_size=6), st.booleans())
+@given(
+    st.lists(st.tuples(RECORD, RECORD, SCORE), min_size=1),
+    st.dictionaries(RECORD, st.integers(0, 3), min_size=6),
+    st.booleans(),
+)
 def test_evaluate_equals_brute_force(rows, truth, across_only):
     rows = [row for row in rows if row[0] != row[1] and (row[0][0] != row[1][0] or not across_only)]
     best = {}
@@ -51,12 +57,19 @@ def test_evaluate_equals_brute_force(rows, truth, across_only):
         best[frozenset((a, b))] = max(score, best.get(frozenset((a, b)), 0))
     known = [pair for pair in best if pair <= truth.keys()]
     assume(known and len({source for source, _ in truth}) == 2)
-    scored = pd.DataFrame([(*a, *b, s) for a, b, s in rows], columns=["source_a", "id_a", "source_b", "id_b", "probability"])
-    found = analysis.evaluate(scored, pd.DataFrame([(*r, e) for r, e in truth.items()], columns=["source", "id", "entity_id"]))
+    scored = pd.DataFrame(
+        [(*a, *b, s) for a, b, s in rows], columns=["source_a", "id_a", "source_b", "id_b", "probability"]
+    )
+    found = analysis.evaluate(
+        scored, pd.DataFrame([(*r, e) for r, e in truth.items()], columns=["source", "id", "entity_id"])
+    )
     linkage = all(a[0] != b[0] for a, b, _ in rows)
     possible = [frozenset(two) for two in combinations(truth, 2) if two[0][0] != two[1][0] or not linkage]
     rules = (lambda pair: best.get(pair, -1) >= 0.5), (lambda pair: len({truth[r] for r in pair}) == 1)
-    assert (matrix(found.in_file), matrix(found.all_pairs)) == (counted(known, *rules), counted(possible, *rules))
+    assert (matrix(found.in_file), matrix(found.all_pairs)) == (
+        counted(known, *rules),
+        counted(possible, *rules),
+    )
     assert found.unlabelled == len(best) - len(known)
 
 
@@ -68,14 +81,19 @@ def test_blocking_equals_brute_force(link, block_count, data):
     members = data.draw(st.lists(st.tuples(record, st.integers(0, block_count)), min_size=8, max_size=50))
     truth = data.draw(st.dictionaries(record, st.integers(0, 3), min_size=6))
     assume(truth.keys() & {r for r, _ in members} and len({source for source, _ in truth}) == 1 + link)
-    frames = [pd.DataFrame([(*r, v) for r, v in rows], columns=["source", "id", name]) for rows, name in ((members, "block"), (truth.items(), "entity_id"))]
+    frames = [
+        pd.DataFrame([(*r, v) for r, v in rows], columns=["source", "id", name])
+        for rows, name in ((members, "block"), (truth.items(), "entity_id"))
+    ]
     found = analysis.blocking(*(frame if link else frame.drop(columns="source") for frame in frames))
     blocks = [{r for r, b in members if b == block} for block in range(block_count + 1)]
 
     def pairs(records):
         return [(a, b) for a, b in combinations(records, 2) if a[0] != b[0] or not link]
 
-    expected = counted(pairs(truth), lambda p: any(set(p) <= block for block in blocks), lambda p: truth[p[0]] == truth[p[1]])
+    expected = counted(
+        pairs(truth), lambda p: any(set(p) <= block for block in blocks), lambda p: truth[p[0]] == truth[p[1]]
+    )
     assert matrix(found.classification) == expected
     assert (found.comparisons, len(found.lost)) == (sum(len(pairs(block)) for block in blocks), expected[2])
 
@@ -89,9 +107,20 @@ def test_counts_stay_exact_beyond_floats():
 
 def test_contradictory_and_stray_labels_are_reported():
     scored = pd.DataFrame({"id_a": [1, 3, 5], "id_b": [2, 4, 6], "probability": [0.9, 0.9, 0.1]})
-    labels = pd.DataFrame({"unique_id_l": [2, 3, 4, 7], "unique_id_r": [1, 4, 3, 8], "clerical_match_score": [1.0, 1.0, 0.0, 1.0]})
+    labels = pd.DataFrame(
+        {
+            "unique_id_l": [2, 3, 4, 7],
+            "unique_id_r": [1, 4, 3, 8],
+            "clerical_match_score": [1.0, 1.0, 0.0, 1.0],
+        }
+    )
     found = analysis.evaluate(scored, labels)
-    assert (matrix(found.in_file), found.unlabelled, found.contradictions, found.unmatched_truth) == ((1, 0, 0, 0), 2, 1, 1)
+    assert (matrix(found.in_file), found.unlabelled, found.contradictions, found.unmatched_truth) == (
+        (1, 0, 0, 0),
+        2,
+        1,
+        1,
+    )
     assert found.all_pairs is None
 
 
@@ -113,10 +142,17 @@ def test_threshold_advice_needs_enough_reviews_and_no_blind_spot():
 
 
 def test_published_statistics():
-    wilson = {(81, 263): (0.2553, 0.3662), (15, 148): (0.0624, 0.1605), (0, 20): (0, 0.1611), (1, 29): (0.0061, 0.1718)}
+    wilson = {
+        (81, 263): (0.2553, 0.3662),
+        (15, 148): (0.0624, 0.1605),
+        (0, 20): (0, 0.1611),
+        (1, 29): (0.0061, 0.1718),
+    }
     for given_, limits in wilson.items():
         assert intervals.wilson(*given_) == pytest.approx(limits, abs=5e-5)
-    assert intervals.cohen_kappa(np.array([[0, 4, 1], [0, 8, 0], [0, 1, 5]])) == pytest.approx((0.4842, 0.2137, 0.7547), abs=5e-5)
+    assert intervals.cohen_kappa(np.array([[0, 4, 1], [0, 8, 0], [0, 1, 5]])) == pytest.approx(
+        (0.4842, 0.2137, 0.7547), abs=5e-5
+    )
     case = json.loads((ROOT / "tests/data/laney.json").read_text())
     limits = intervals.laney_limits(case["r"], case["n"])
     assert (limits.centre, limits.sigma_z) == pytest.approx((case["pbar"], case["sigma_z"]), abs=5e-5)
@@ -129,7 +165,9 @@ def test_the_interface_imports_no_qt():
 
 
 def values(found):
-    return {name: figure.value for name, figure in found.figures.items()} | dict(zip(("tp", "fp", "fn", "tn"), matrix(found), strict=True))
+    return {name: figure.value for name, figure in found.figures.items()} | dict(
+        zip(("tp", "fp", "fn", "tn"), matrix(found), strict=True)
+    )
 
 
 @needs_cases
@@ -148,6 +186,11 @@ def test_blockingpys_cases(case):
     expected = json.loads((CASES / case / "expected.json").read_text())
     for truth, figures in expected["by_truth_file"].items():
         for read in (lambda path: path, pd.read_csv):
-            found = analysis.blocking(read(CASES / case / "result.csv"), read(CASES / case / truth), expected["size"])
+            found = analysis.blocking(
+                read(CASES / case / "result.csv"), read(CASES / case / truth), expected["size"]
+            )
             assert (found.mode, found.comparisons) == (expected["mode"], expected["comparisons"])
-            assert_contains(values(found.classification) | {"rr": found.reduction_ratio.value}, figures | {"rr": expected["reduction_ratio"]})
+            assert_contains(
+                values(found.classification) | {"rr": found.reduction_ratio.value},
+                figures | {"rr": expected["reduction_ratio"]},
+            )

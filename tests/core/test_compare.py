@@ -19,7 +19,11 @@ LEVELS = {
         ("phone", "(000) 000-0000", "000-000-0000"),
         ("sex", "U", "F"),
     ],
-    Level.SAME: [("last_name", "Null", "Null"), ("birth_date", "1900-01-02", "1900-01-02"), ("last_name", "Boy", "Boy")],
+    Level.SAME: [
+        ("last_name", "Null", "Null"),
+        ("birth_date", "1900-01-02", "1900-01-02"),
+        ("last_name", "Boy", "Boy"),
+    ],
     Level.FORMATTING: [
         ("last_name", "NA", "Na"),
         ("last_name", "O'Neil", "ONEIL"),
@@ -33,7 +37,11 @@ LEVELS = {
         ("state", "New York", "NY"),
         ("Insurer", "acme  health", "ACME Health"),
     ],
-    Level.NICKNAME: [("first_name", "Margaret", "Peggy"), ("first_name", "Bill", "William"), ("first_name", "José", "Pepe")],
+    Level.NICKNAME: [
+        ("first_name", "Margaret", "Peggy"),
+        ("first_name", "Bill", "William"),
+        ("first_name", "José", "Pepe"),
+    ],
     Level.INITIAL: [("middle_name", "J.", "James")],
     Level.TYPO: [
         ("first_name", "Jonathan", "Johnathan"),
@@ -69,15 +77,23 @@ LEVELS = {
 }
 
 
-@pytest.mark.parametrize(("level", "field", "a", "b"), [(level, *case) for level, cases in LEVELS.items() for case in cases])
+@pytest.mark.parametrize(
+    ("level", "field", "a", "b"), [(level, *case) for level, cases in LEVELS.items() for case in cases]
+)
 def test_levels(level, field, a, b):
     assert level_of(field, a, b, LISTS) == level_of(field, b, a, LISTS) == level
 
 
 def test_swapped_names_and_a_near_miss():
-    swapped = levels_of({"first_name": "Jon", "last_name": "Reyes"}, {"first_name": "REYES", "last_name": "Jon"}, LISTS)
-    half = levels_of({"first_name": "Jon", "last_name": "Reyes"}, {"first_name": "Reyes", "last_name": "Ortiz"}, LISTS)
-    assert (swapped["first_name"], swapped["last_name"], half["first_name"]) == (Level.NAMES_SWAPPED,) * 2 + (Level.DIFFERENT,)
+    swapped = levels_of(
+        {"first_name": "Jon", "last_name": "Reyes"}, {"first_name": "REYES", "last_name": "Jon"}, LISTS
+    )
+    half = levels_of(
+        {"first_name": "Jon", "last_name": "Reyes"}, {"first_name": "Reyes", "last_name": "Ortiz"}, LISTS
+    )
+    assert (swapped["first_name"], swapped["last_name"], half["first_name"]) == (Level.NAMES_SWAPPED,) * 2 + (
+        Level.DIFFERENT,
+    )
 
 
 def test_one_inserted_letter_marks_one():
@@ -91,7 +107,13 @@ def test_ssns_are_masked_but_still_compared():
     assert compare(a, b, LISTS, reveal=True)[0].a == "321-45-6789"
 
 
-PERSON = {"first_name": "Robert", "last_name": "Hale", "birth_date": "1985-06-01", "sex": "M", "address": "12 Oak St"}
+PERSON = {
+    "first_name": "Robert",
+    "last_name": "Hale",
+    "birth_date": "1985-06-01",
+    "sex": "M",
+    "address": "12 Oak St",
+}
 NONE = Caution(0)
 
 
@@ -103,13 +125,21 @@ NONE = Caution(0)
         ({"first_name": "Jayden"}, {"first_name": "Kayden"}, Caution.TWINS),
         ({"first_name": "Mario"}, {"first_name": "Maria"}, Caution.TWINS),
         ({"first_name": "Baby Boy A"}, {"first_name": "Baby Boy B"}, Caution.TWINS | Caution.NEWBORN),
-        ({"ssn": "321-45-6781"}, {"first_name": "Roberto", "ssn": "321-45-6782", "address": "9 Elm Rd"}, Caution.TWINS | Caution.DIFFERENT_SSNS),
+        (
+            {"ssn": "321-45-6781"},
+            {"first_name": "Roberto", "ssn": "321-45-6782", "address": "9 Elm Rd"},
+            Caution.TWINS | Caution.DIFFERENT_SSNS,
+        ),
         ({}, {"first_name": "Bob"}, NONE),
         ({"first_name": "Jonathan"}, {"first_name": "Johnathan"}, NONE),
         ({}, {"first_name": "Thomas", "address": "9 Elm Rd"}, NONE),
         ({}, {"first_name": "Thomas", "birth_date": "1987-02-11"}, NONE),
         ({}, {"first_name": "Hale", "last_name": "Robert"}, NONE),
-        ({"birth_date": "1900-01-01"}, {"first_name": "Thomas", "birth_date": "1900-01-01"}, Caution.PLACEHOLDER_BIRTH_DATE),
+        (
+            {"birth_date": "1900-01-01"},
+            {"first_name": "Thomas", "birth_date": "1900-01-01"},
+            Caution.PLACEHOLDER_BIRTH_DATE,
+        ),
         ({"suffix": "Jr"}, {"suffix": "Sr"}, Caution.GENERATIONS),
         ({"last_name": "Hale Jr"}, {"last_name": "Hale Sr"}, Caution.GENERATIONS),
         ({}, {"birth_date": "1957-02-11"}, Caution.GENERATIONS),
@@ -134,7 +164,9 @@ def test_warnings_and_near_misses(a, b, expected):
 
 
 def test_a_site_edits_its_lists():
-    own = Lists({"birth_date": ["1920-01-01"], "nicknames": ["oluwaseun, seun"], "not_nicknames": ["margaret, peggy"]})
+    own = Lists(
+        {"birth_date": ["1920-01-01"], "nicknames": ["oluwaseun, seun"], "not_nicknames": ["margaret, peggy"]}
+    )
     assert level_of("birth_date", "1920-01-01", "1920-01-01", own) == Level.PLACEHOLDER
     assert level_of("first_name", "Seun", "Oluwaseun", own) == Level.NICKNAME
     assert level_of("first_name", "Margaret", "Peggy", own) == Level.DIFFERENT

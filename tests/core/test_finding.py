@@ -20,8 +20,12 @@ def queued(workspace):
 def extract(tmp_path):
     rows = [row for row in Hospital(date(2026, 6, 15)).rows() if row["verdict"]]
     names = ["id", *(name for name in FIELDS if f"{name}_a" in rows[0])]
-    (tmp_path / "extract.csv").write_text(as_csv([names, *([row[f"{n}_{side}"] for n in names] for row in rows for side in "ab")]), "utf-8")
-    return tmp_path / "extract.csv", {frozenset((r["id_a"], r["id_b"])) for r in rows if r["verdict"] == "true"}
+    (tmp_path / "extract.csv").write_text(
+        as_csv([names, *([row[f"{n}_{side}"] for n in names] for row in rows for side in "ab")]), "utf-8"
+    )
+    return tmp_path / "extract.csv", {
+        frozenset((r["id_a"], r["id_b"])) for r in rows if r["verdict"] == "true"
+    }
 
 
 def test_the_demo_hospitals_duplicates_are_found(workspace, extract):

@@ -32,7 +32,9 @@ BODY = CLEAN.split("\n", 1)[1]
 
 def workbook(*sheets):
     data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"in_memory": True, "default_date_format": "m/d/yy", "strings_to_formulas": False}) as book:
+    with xlsxwriter.Workbook(
+        data, {"in_memory": True, "default_date_format": "m/d/yy", "strings_to_formulas": False}
+    ) as book:
         for rows in sheets:
             sheet = book.add_worksheet()
             for place, row in enumerate(rows):
@@ -51,18 +53,27 @@ SAVED = {
     "utf-16 tabs": CLEAN.replace(",", "\t").encode("utf-16"),
     "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old mac": CLEAN.replace("\n", "\r"),
-    "european": "sep=;\n" + CLEAN.replace(",", ";").replace("0.", "0,").replace("2026-03-14", "14.03.2026").replace("2026-03-04", "04.03.2026"),
+    "european": "sep=;\n"
+    + CLEAN.replace(",", ";")
+    .replace("0.", "0,")
+    .replace("2026-03-14", "14.03.2026")
+    .replace("2026-03-04", "04.03.2026"),
     "pipes and spaces": CLEAN.replace(",", " | "),
     "space before quotes": CLEAN.replace(",Null", ', "Null"'),
-    "report": "Duplicate report, March\n\n" + CLEAN.replace("\n7", f"\n,,,\n\nDuplicate report, March\n{CLEAN.splitlines()[0]}\n7") + "Total,2\n",
+    "report": "Duplicate report, March\n\n"
+    + CLEAN.replace("\n7", f"\n,,,\n\nDuplicate report, March\n{CLEAN.splitlines()[0]}\n7")
+    + "Total,2\n",
     "trailing separators": CLEAN.replace("24\n", "24,,\n"),
     "hospital": "MRN 1,MRN 2,Date Identified,Match Score,Decision,Surname 1,Surname 2,DOB 1,DOB 2\n"
     "00123,123,3/14/2026 11:59 PM,87%,Duplicate,Muñoz,NA,03/24/1980,19800324\n"
     "7,8,4-Mar-26,50%,Not a duplicate,Null,O'Neil,11/30/1975,11/3/1975\n",
-    "prefixes": "Patient A MRN,Patient B MRN,DATE,Probability,Verdict,Patient A Last Name,Patient B Last Name,Patient A DOB,Patient B DOB\n" + BODY,
-    "left and right": "leftId,rightId,date,match_probability,verdict,left_surname,right_surname,left_dob,right_dob\n" + BODY,
+    "prefixes": "Patient A MRN,Patient B MRN,DATE,Probability,Verdict,Patient A Last Name,Patient B Last Name,Patient A DOB,Patient B DOB\n"
+    + BODY,
+    "left and right": "leftId,rightId,date,match_probability,verdict,left_surname,right_surname,left_dob,right_dob\n"
+    + BODY,
     "twice": "MRN,MRN,Date,Probability,Verdict,Last Name,Last Name,DOB,DOB\n" + BODY,
-    "duplicate": "MRN,Duplicate MRN,Date,Probability,Verdict,Last Name,Duplicate Last Name,DOB,Duplicate DOB\n" + BODY,
+    "duplicate": "MRN,Duplicate MRN,Date,Probability,Verdict,Last Name,Duplicate Last Name,DOB,Duplicate DOB\n"
+    + BODY,
     "kept as text": CLEAN.replace("00123", '="00123"'),
     "workbook": workbook(
         [["Notes"]],
@@ -70,7 +81,17 @@ SAVED = {
             ["March"],
             [],
             CLEAN.splitlines()[0].split(","),
-            ["00123", 123, datetime(2026, 3, 14, 23, 59), 0.87, True, "Muñoz", "NA", date(1980, 3, 24), 29304],
+            [
+                "00123",
+                123,
+                datetime(2026, 3, 14, 23, 59),
+                0.87,
+                True,
+                "Muñoz",
+                "NA",
+                date(1980, 3, 24),
+                29304,
+            ],
             [7.0, 8, 46085, 0.5, 0, "Null", "O'Neil", date(1975, 11, 30), "1975-11-03"],
         ],
     ),
@@ -87,7 +108,12 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(new_workspace, name):
     load(saved, SAVED[name])
     rows = exported(saved)
     assert rows == exported(clean)
-    assert [rows[0][key] for key in ("id_a", "id_b", "last_name_a", "last_name_b")] == ["00123", "123", "Muñoz", "NA"]
+    assert [rows[0][key] for key in ("id_a", "id_b", "last_name_a", "last_name_b")] == [
+        "00123",
+        "123",
+        "Muñoz",
+        "NA",
+    ]
 
 
 NAME = st.text("abcXYZ ñéÉüß'-,\";|", min_size=1, max_size=9).map(lambda text: f"N{text}n")
@@ -112,7 +138,11 @@ def test_random_tables_read_back(tmp_path, container, layout, names):
         rows = [("MRN 1", "Surname 1", "MRN 2", "Surname 2"), *((*a, *b) for a, b in expected)]
     else:
         rows = [("Group", "MRN", "Surname")]
-        rows += [("" if n and layout == "first rows" else f"G{g}", *r) for g, group in enumerate(groups) for n, r in enumerate(group)]
+        rows += [
+            ("" if n and layout == "first rows" else f"G{g}", *r)
+            for g, group in enumerate(groups)
+            for n, r in enumerate(group)
+        ]
     (tmp_path / "file").write_bytes(CONTAINERS[container](rows))
     sheet = read_sheet(tmp_path / "file")
     faults = Faults(sheet)
@@ -189,7 +219,11 @@ def test_per_facility_ids_rename_stored_records_and_keep_their_decisions(workspa
     assert asked(workspace, second) == "ids"
     assert load(workspace, second, ids="per-facility").new == 2
     assert load(workspace, header + "2,1,North,North,2026-02-05").already_decided == 1
-    assert [(r["source_a"], r["verdict"]) for r in exported(workspace)] == [("North", "true"), ("South", ""), ("North", "")]
+    assert [(r["source_a"], r["verdict"]) for r in exported(workspace)] == [
+        ("North", "true"),
+        ("South", ""),
+        ("North", ""),
+    ]
 
 
 def test_ids_that_lost_their_zeros_are_queried(workspace):
@@ -199,7 +233,9 @@ def test_ids_that_lost_their_zeros_are_queried(workspace):
 
 
 def test_a_mapping_is_remembered_and_a_sheet_is_asked_for(workspace):
-    load(workspace, "Keep,Drop,When\n1,2,2026-01-05", columns={"id_a": "keep", "id_b": "Drop", "date": "When"})
+    load(
+        workspace, "Keep,Drop,When\n1,2,2026-01-05", columns={"id_a": "keep", "id_b": "Drop", "date": "When"}
+    )
     assert load(workspace, "Keep,Drop,When\n3,4,2026-02-05").new == 1
     two = workbook([["id_a", "id_b"], ["5", "6"]], [["id_a", "id_b"], ["7", "8"], ["7", "9"]])
     assert asked(workspace, two, date="backlog") == "sheet"
@@ -265,6 +301,9 @@ def test_two_digit_birth_years_are_never_in_the_future():
     ],
 )
 def test_other_tools_files(workspace, file, records, pairs):
-    assert import_pairs(workspace, Request(CASES / file, records and CASES / records, date="backlog")).new == pairs
+    assert (
+        import_pairs(workspace, Request(CASES / file, records and CASES / records, date="backlog")).new
+        == pairs
+    )
     if "labels" in file:
         assert counts(workspace)["TP"] == 2_031

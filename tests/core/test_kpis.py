@@ -60,10 +60,19 @@ def test_record_counts_follow_each_decision_in_tangled_clusters(workspace, seed)
     rng = random.Random(seed)
     pairs = list({tuple(sorted(rng.sample(range(g, g + 6), 2))) for g in rng.choices(range(0, 60, 6), k=70)})
     days = [date(2026, 1, 1) + timedelta(rng.randrange(59)) for _ in pairs]
-    load(workspace, as_csv([("id_a", "id_b", "date"), *((*pair, day) for pair, day in zip(pairs, days, strict=True))]))
+    load(
+        workspace,
+        as_csv([("id_a", "id_b", "date"), *((*pair, day) for pair, day in zip(pairs, days, strict=True))]),
+    )
     for _ in range(60):
-        undo_last(workspace) if rng.random() < 0.2 else decide(workspace, rng.randrange(len(pairs)), rng.choice(VERDICTS))
-        true = [(p, d) for n, (p, d) in enumerate(zip(pairs, days, strict=True)) if workspace.state.pairs.verdict[n] == 1]
+        undo_last(workspace) if rng.random() < 0.2 else decide(
+            workspace, rng.randrange(len(pairs)), rng.choice(VERDICTS)
+        )
+        true = [
+            (p, d)
+            for n, (p, d) in enumerate(zip(pairs, days, strict=True))
+            if workspace.state.pairs.verdict[n] == 1
+        ]
         found = counts(workspace, "2026-02")
         assert found["CDR"] == _surplus(p for p, _ in true) - _surplus(p for p, day in true if day.month == 1)
         assert found["EDD"] == _surplus(pairs)
@@ -71,7 +80,10 @@ def test_record_counts_follow_each_decision_in_tangled_clusters(workspace, seed)
 
 @pytest.mark.parametrize("list_first", [False, True])
 def test_a_complete_list_closes_what_it_lacks_in_either_order(workspace, list_first):
-    steps = [("id_a,id_b,date\n1,2,2026-01-05\n3,4,2026-01-06", {}), ("id_a,id_b\n3,4\n5,6", {"date": "2026-02-28", "complete": True})]
+    steps = [
+        ("id_a,id_b,date\n1,2,2026-01-05\n3,4,2026-01-06", {}),
+        ("id_a,id_b\n3,4\n5,6", {"date": "2026-02-28", "complete": True}),
+    ]
     for content, options in reversed(steps) if list_first else steps:
         load(workspace, content, **options)
     assert_contains(counts(workspace, "2026-01"), {"TEM": 2, "CLOSED": 1, "PENDING": 1})
@@ -88,7 +100,10 @@ def test_a_merge_did_not_happen_if_the_pair_is_listed_again(workspace):
 
 
 def test_a_false_verdict_is_dated_in_the_workspaces_zone(workspace):
-    load(workspace, "id_a,id_b,date,verdict,decided\n1,2,2026-01-05,no,2026-02-01T03:00:00Z\n3,4,2026-01-05,no,2026-02-01")
+    load(
+        workspace,
+        "id_a,id_b,date,verdict,decided\n1,2,2026-01-05,no,2026-02-01T03:00:00Z\n3,4,2026-01-05,no,2026-02-01",
+    )
     assert counts(workspace, "2026-02")["EDD"] == 1
 
 
@@ -96,7 +111,9 @@ def test_entered_counts_add_in_until_pairs_supersede_them(workspace):
     load_worked_example(workspace)
     facts.enter(workspace, {Period.parse("2025-12"): HISTORY})
     found = figures(workspace, "2025-12-01..2026-01-31")
-    assert_contains(found["counts"], {"TEM": 16, "TP": 10, "CLOSED": 1, "TENM": None, "EDD": None, "CDR": None})
+    assert_contains(
+        found["counts"], {"TEM": 16, "TP": 10, "CLOSED": 1, "TENM": None, "EDD": None, "CDR": None}
+    )
     assert found["classification"]["tn"] == 3
     assert found["scores"]["auc"]["value"] is found["classification"]["specificity"]["value"] is None
     assert figures(workspace)["period"]["start"] == "2025-12-01"
@@ -123,7 +140,9 @@ def test_impossible_facts_are_refused(workspace, period, values, cause):
 
 
 def test_facts_come_from_a_small_table(workspace, tmp_path):
-    (tmp_path / "f.csv").write_text('Month,EDS,TRP,Facility\nJan-26,"1,200",30,\n2026-02-01,1300,40,\n2026-02,,25,North\n')
+    (tmp_path / "f.csv").write_text(
+        'Month,EDS,TRP,Facility\nJan-26,"1,200",30,\n2026-02-01,1300,40,\n2026-02,,25,North\n'
+    )
     assert facts.import_facts(workspace, tmp_path / "f.csv") == 2
     assert_contains(counts(workspace, "2026-01-01..2026-02-28"), {"EDS": 1300, "TRP": 70})
     assert workspace.register.facts[Period.parse("2026-02")]["TRP facility North"] == 25
@@ -144,17 +163,28 @@ def test_a_provisional_rate_ends_within_its_range(workspace, verdict):
 
 def test_mixed_scales_have_no_score_metrics(workspace):
     load(workspace, "id_a,id_b,date,score,verdict\n1,2,2026-01-05,31,yes\n3,4,2026-01-05,12,no")
-    assert (figures(workspace)["scores"]["auc"]["value"], figures(workspace)["scores"]["mae"]["value"]) == (1, None)
+    assert (figures(workspace)["scores"]["auc"]["value"], figures(workspace)["scores"]["mae"]["value"]) == (
+        1,
+        None,
+    )
     load(workspace, "id_a,id_b,date,match_weight,verdict\n5,6,2026-01-05,3,yes")
     assert "mixes" in figures(workspace)["scores"]["auc"]["reason"]
 
 
 def test_rounding_never_hides_a_figure():
-    assert [percent_text(v) for v in (0, 0.00042, 12.34, 99.996, 100)] == ["0.00%", "0.00042%", "12.3%", "99.9960%", "100.0%"]
+    assert [percent_text(v) for v in (0, 0.00042, 12.34, 99.996, 100)] == [
+        "0.00%",
+        "0.00042%",
+        "12.3%",
+        "99.9960%",
+        "100.0%",
+    ]
     assert Figure(None).text() == "–"
 
 
-@pytest.mark.parametrize("text", ["2026-13", "March", "2026-Q5", "2026-02-30..2026-03-01", "2026-02-02..2026-02-01", ""])
+@pytest.mark.parametrize(
+    "text", ["2026-13", "March", "2026-Q5", "2026-02-30..2026-03-01", "2026-02-02..2026-02-01", ""]
+)
 def test_bad_periods_are_refused(text):
     with pytest.raises(Problem, match="period"):
         Period.parse(text)

@@ -29,17 +29,35 @@ def read(workspace, lines, *names, **options):
     ],
 )
 def test_details_stay_with_their_id(workspace, lines, options):
-    assert read(workspace, lines, "last_name_a", "last_name_b", **options) in (["1 2 One Two"], ["2 1 Two One"])
+    assert read(workspace, lines, "last_name_a", "last_name_b", **options) in (
+        ["1 2 One Two"],
+        ["2 1 Two One"],
+    )
 
 
 @pytest.mark.parametrize(
     ("lines", "pairs"),
     [
-        ("North|Facility,MRN 1,MRN 2,Verdict,Reviewer,Notes|North,1,2,,,|North|North,3,4,true,r1,", ["1 2", "3 4"]),
-        ('Name 1,MRN 1,Name 2,MRN 2,A,B,C,D|"Sum, Mei",1,,2|"CONFIDENTIAL, PATIENT",3,,4|Total,5,,6', ["1 2", "3 4", "5 6"]),
-        ("MRN 1,MRN 2,Score|SUM-1,RUN-2,5|Subtotal,1,90|Total pairs:,2,85|Average,2,85|Number of pairs,2,", ["SUM-1 RUN-2"]),
-        ("Facility,North,Run date,2026-02-01,Source,EMPI|MRN 1,MRN 2|1,2|Printed by the EMPI|Page 1 of 1", ["1 2"]),
-        ("Set,MRN|1,10|,11|,Records in set: 2|2,12|,13|1,20|,21|2,22|,23", ["10 11", "12 13", "20 21", "22 23"]),
+        (
+            "North|Facility,MRN 1,MRN 2,Verdict,Reviewer,Notes|North,1,2,,,|North|North,3,4,true,r1,",
+            ["1 2", "3 4"],
+        ),
+        (
+            'Name 1,MRN 1,Name 2,MRN 2,A,B,C,D|"Sum, Mei",1,,2|"CONFIDENTIAL, PATIENT",3,,4|Total,5,,6',
+            ["1 2", "3 4", "5 6"],
+        ),
+        (
+            "MRN 1,MRN 2,Score|SUM-1,RUN-2,5|Subtotal,1,90|Total pairs:,2,85|Average,2,85|Number of pairs,2,",
+            ["SUM-1 RUN-2"],
+        ),
+        (
+            "Facility,North,Run date,2026-02-01,Source,EMPI|MRN 1,MRN 2|1,2|Printed by the EMPI|Page 1 of 1",
+            ["1 2"],
+        ),
+        (
+            "Set,MRN|1,10|,11|,Records in set: 2|2,12|,13|1,20|,21|2,22|,23",
+            ["10 11", "12 13", "20 21", "22 23"],
+        ),
         ("Set,MRN|1,10|,11|2,12|2,13|3,14|,15", ["10 11", "12 13", "14 15"]),
         ("Cluster,MRN|1,10|-1,11|1,12|,13|-1,14|2,15|2,16", ["10 12", "15 16"]),
     ],
@@ -62,7 +80,10 @@ def test_a_group_number_used_again_is_asked_about(workspace):
         ('MRN 1,MRN 2|10,"2, 3"', "several ids"),
         ("MRN 1,MRN 2,MRN 3|1,2,3", "third record"),
         ("MRN,MRN,MRN|1,2,3", "third record"),
-        ("id_a,id_b,date|1,2,2026-05-01|1,3,2026-06-01|1,4,2026-07-01|1,5,13/01/2026|1,6,14/01/2026|1,7,15/01/2026", "swapped"),
+        (
+            "id_a,id_b,date|1,2,2026-05-01|1,3,2026-06-01|1,4,2026-07-01|1,5,13/01/2026|1,6,14/01/2026|1,7,15/01/2026",
+            "swapped",
+        ),
     ],
 )
 def test_doubtful_files_are_refused(workspace, lines, cause):
@@ -81,13 +102,31 @@ def test_doubtful_files_are_refused(workspace, lines, cause):
     ],
 )
 def test_what_counts_as_a_verdict(workspace, column, values, expected):
-    load(workspace, as_csv([("id_a", "id_b", column), *((f"a{n}", f"b{n}", v) for n, v in enumerate(values.split("|")))]), date=DAY)
+    load(
+        workspace,
+        as_csv([("id_a", "id_b", column), *((f"a{n}", f"b{n}", v) for n, v in enumerate(values.split("|")))]),
+        date=DAY,
+    )
     assert ([row["verdict"] for row in exported(workspace)], counts(workspace)["TEM"]) == (expected, 3)
 
 
-@pytest.mark.parametrize("written", ["15JAN2026:10:11:12", "15-JAN-26 10.11.12.000000 AM", "1/15/2026 1430", "202601151430", "Thursday, January 15th, 2026"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "15JAN2026:10:11:12",
+        "15-JAN-26 10.11.12.000000 AM",
+        "1/15/2026 1430",
+        "202601151430",
+        "Thursday, January 15th, 2026",
+    ],
+)
 def test_other_systems_dates(workspace, written):
-    assert read(workspace, f'id_a,id_b,Identified Dt,Run Date,Closed|1,2,"{written}",2026-03-01,9999-12-31', "date", "closed") == ["1 2 2026-01-15 "]
+    assert read(
+        workspace,
+        f'id_a,id_b,Identified Dt,Run Date,Closed|1,2,"{written}",2026-03-01,9999-12-31',
+        "date",
+        "closed",
+    ) == ["1 2 2026-01-15 "]
 
 
 def test_a_date_order_is_neither_changed_nor_kept_unnoticed(workspace):
@@ -112,7 +151,9 @@ def test_a_verdict_that_does_not_take_effect_is_reported(workspace):
 
 def test_an_export_reads_back_with_nothing_lost(new_workspace, tmp_path):
     first, second = new_workspace(), new_workspace()
-    read(first, "id_a,id_b,score,verdict,reason,ssn_a,ssn_b|1,2,31,yes,TEST PATIENT,321-45-6789,|3,4,12,no,,,")
+    read(
+        first, "id_a,id_b,score,verdict,reason,ssn_a,ssn_b|1,2,31,yes,TEST PATIENT,321-45-6789,|3,4,12,no,,,"
+    )
     read(first, "id_a,id_b,probability,phone_a,phone_b|-5,6,0.5,+1 555,=1+1", date="2026-02-05")
     export(first, "pairs", tmp_path / "out.csv")
     for workspace in (first, second):

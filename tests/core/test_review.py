@@ -56,7 +56,11 @@ def test_queues_filter_order_and_keep_shared_records_together(workspace):
     assert chosen(workspace, "pending", order="age") == [4, 1, 0, 2]
     assert sorted(chosen(workspace, "pending", order="random")) == [0, 1, 2, 4]
     assert chosen(workspace, "pending", origins=(Origin.LINKED,)) == [3]
-    assert chosen(workspace, facility="N", scores=(0.5, 1)) == chosen(workspace, caution=Caution.SEX_DIFFERS) == [0]
+    assert (
+        chosen(workspace, facility="N", scores=(0.5, 1))
+        == chosen(workspace, caution=Caution.SEX_DIFFERS)
+        == [0]
+    )
     assert chosen(workspace, search="MUÑ kim") == [2]
     assert sorted_by(workspace, np.arange(5), "last_name_b", descending=True).tolist() == [0, 1, 2, 4, 3]
 
@@ -95,7 +99,9 @@ def test_only_an_indeterminate_pair_returns_and_only_when_demographics_change(wo
     load(workspace, header + "1,2,2026-01-05,,555,1,1\n3,4,2026-01-05,,555,1,1\n5,6,2026-01-05,,555,1,1")
     for pair, verdict in enumerate((UNSURE, UNSURE, FALSE)):
         decide(workspace, pair, verdict)
-    load(workspace, header + "1,2,2026-02-05,555,555,1,1\n3,4,2026-02-05,,555,2,2\n5,6,2026-02-05,555,555,1,1")
+    load(
+        workspace, header + "1,2,2026-02-05,555,555,1,1\n3,4,2026-02-05,,555,2,2\n5,6,2026-02-05,555,555,1,1"
+    )
     assert chosen(workspace, "pending") == [0]
     view = view_of(workspace, 0)
     assert view.notices[0].text == "Phone of 1 was empty, now 555."
@@ -110,9 +116,18 @@ def test_a_contradiction_is_flagged_queued_and_held(workspace):
         decide(workspace, pair, verdict)
     assert notices(workspace, 2) == ["Already joined"]
     decide(workspace, 2, FALSE)
-    assert (notices(workspace, 0), sorted(chosen(workspace, "contradicted"))) == (["Contradiction"], [0, 1, 2])
+    assert (notices(workspace, 0), sorted(chosen(workspace, "contradicted"))) == (
+        ["Contradiction"],
+        [0, 1, 2],
+    )
     rows = [(row["id"], row["role"], row["status"]) for row in exported(workspace, "merges")]
-    assert rows == [("X", "survivor", "ready"), ("Y", "retire", "ready"), ("A", "survivor", "held"), ("B", "retire", "held"), ("C", "retire", "held")]
+    assert rows == [
+        ("X", "survivor", "ready"),
+        ("Y", "retire", "ready"),
+        ("A", "survivor", "held"),
+        ("B", "retire", "held"),
+        ("C", "retire", "held"),
+    ]
     with pytest.raises(Problem, match="held back"):
         merging.mark_merged(workspace, [0])
 
@@ -126,7 +141,10 @@ def test_a_merge_carries_a_false_verdict_over_as_a_hint(workspace):
     assert notices(workspace, 1) == ["Judged different before a merge"]
 
 
-@pytest.mark.parametrize("cause", ["Test patient", "Suspected overlay", "A disputed pair touches it", "A pair within it is indeterminate"])
+@pytest.mark.parametrize(
+    "cause",
+    ["Test patient", "Suspected overlay", "A disputed pair touches it", "A pair within it is indeterminate"],
+)
 def test_groups_are_held_with_their_cause(workspace, cause):
     load(workspace, TRIANGLE)
     decide(workspace, 0, TRUE)
@@ -143,7 +161,10 @@ def test_groups_are_held_with_their_cause(workspace, cause):
 
 
 def test_the_survivor_is_the_oldest_record_unless_someone_chooses(workspace):
-    load(workspace, "id_a,id_b,date,verdict,created_a,created_b\n1,2,2026-01-05,yes,2025-01-01,2019-01-01\n100,99,2026-01-05,yes,,")
+    load(
+        workspace,
+        "id_a,id_b,date,verdict,created_a,created_b\n1,2,2026-01-05,yes,2025-01-01,2019-01-01\n100,99,2026-01-05,yes,,",
+    )
 
     def survivors():
         return [row["id"] for row in exported(workspace, "merges") if row["role"] == "survivor"]
@@ -164,14 +185,26 @@ def test_follow_ups_catch_reversed_and_relisted_merges(workspace):
     reversed_, relisted = follow_ups.follow_ups(workspace)
     assert (reversed_.kind, relisted.kind) == (follow_ups.REVERSED, follow_ups.RELISTED)
     follow_ups.update(workspace, reversed_.key, "clerk", clock.today(workspace.zone), "Unmerged")
-    assert [(item.owner, item.closed is None) for item in follow_ups.follow_ups(workspace)] == [("", True), ("clerk", False)]
+    assert [(item.owner, item.closed is None) for item in follow_ups.follow_ups(workspace)] == [
+        ("", True),
+        ("clerk", False),
+    ]
 
 
 def test_a_reported_duplicate_counts_as_a_miss_and_keeps_known_details(workspace):
     load(workspace, numbered_pairs(1))
-    pair, new = report_duplicate(workspace, Record("", "A0", {"last_name": "Typed"}), Record("", "Z", {"last_name": "New"}), "2026-01-09")
+    pair, new = report_duplicate(
+        workspace,
+        Record("", "A0", {"last_name": "Typed"}),
+        Record("", "Z", {"last_name": "New"}),
+        "2026-01-09",
+    )
     decide(workspace, pair, TRUE)
-    assert (new, counts(workspace)["FNMP"], [r.name for r in workspace.details.pair(pair)]) == (True, 1, ["Last0", "New"])
+    assert (new, counts(workspace)["FNMP"], [r.name for r in workspace.details.pair(pair)]) == (
+        True,
+        1,
+        ["Last0", "New"],
+    )
     assert report_duplicate(workspace, Record("", "B0", {}), Record("", "A0", {})) == (0, False)
     with pytest.raises(Problem, match="paired with itself"):
         report_duplicate(workspace, Record("", "Z", {}), Record("", "Z", {}))

@@ -25,7 +25,12 @@ def scored(workspace, count=3000, origin="algorithm", seed=0):
     rng = np.random.default_rng(seed)
     score = rng.beta(0.2, 0.3, count) * (1 if origin == "algorithm" else 0.3)
     rows = [(f"{origin}{seed}a{n}", f"{origin}{seed}b{n}", s) for n, s in enumerate(score)]
-    load(workspace, as_csv([("id_a", "id_b", "probability"), *rows]), date="2026-01-05", origin=Origin.named(origin))
+    load(
+        workspace,
+        as_csv([("id_a", "id_b", "probability"), *rows]),
+        date="2026-01-05",
+        origin=Origin.named(origin),
+    )
     return rng.random(count) < score
 
 
@@ -50,7 +55,9 @@ def test_samples_of_each_origin_estimate_the_final_figures(workspace):
     found = work_through(workspace, true)
     estimate = found["kpis"]["TMR"]["estimate"]
     assert estimate["high"] - estimate["low"] <= 10 and found["samples"][0]["reviewed"] < 200
-    assert covers(found["kpis"]["FPMR"], 100 - 100 * listed.mean()) and covers(found["classification"]["precision"], listed.mean())
+    assert covers(found["kpis"]["FPMR"], 100 - 100 * listed.mean()) and covers(
+        found["classification"]["precision"], listed.mean()
+    )
     assert found["kpis"]["IMR"]["estimate"]["high"] > 0 == found["kpis"]["IMR"]["estimate"]["value"]
     assert "estimate" not in found["kpis"]["FNR"]
     curve = curve_of(workspace, JANUARY)
@@ -82,4 +89,6 @@ def test_known_pairs_count_exactly_and_later_imports_are_not_covered(workspace):
     assert (found["kpis"]["TMR"]["estimate"], found["samples"][0]["uncovered"]) == (before, 500)
     rows = [(f"algorithm0a{n}", f"algorithm0b{n}", verdict) for n, verdict in enumerate(true)]
     load(workspace, as_csv([("id_a", "id_b", "verdict"), *rows]), run=import_verdicts)
-    assert list(figures(workspace, "2026-01")["kpis"]["TMR"]["estimate"].values()) == pytest.approx([100 * true.mean()] * 3)
+    assert list(figures(workspace, "2026-01")["kpis"]["TMR"]["estimate"].values()) == pytest.approx(
+        [100 * true.mean()] * 3
+    )

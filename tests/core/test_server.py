@@ -52,10 +52,15 @@ def team(server):
     """A database with the manual's own grants, and twenty reviewers' accounts."""
     database = server.new_database()
     with Workspace.create(server.address(database), PASSWORD) as owner:
-        grants = re.search(r"```sql(.*?)CREATE ROLE reviewer_a", (ROOT / "docs/teams.md").read_text("utf-8"), re.S)[1]
+        grants = re.search(
+            r"```sql(.*?)CREATE ROLE reviewer_a", (ROOT / "docs/teams.md").read_text("utf-8"), re.S
+        )[1]
         server.sql(database, grants.replace("matchdesk_reviewer", f"{database}_role"))
         names = [f"{database}_{number}" for number in range(20)]
-        server.sql(database, ";".join(f"CREATE ROLE {n} LOGIN PASSWORD '{PASSWORD}' IN ROLE {database}_role" for n in names))
+        server.sql(
+            database,
+            ";".join(f"CREATE ROLE {n} LOGIN PASSWORD '{PASSWORD}' IN ROLE {database}_role" for n in names),
+        )
         yield owner, database, names
 
 
@@ -63,12 +68,18 @@ def test_twenty_reviewers_with_kills_and_a_restart(server, team):
     owner, database, names = team
     load(owner, numbered_pairs(400))
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    workers = [subprocess.Popen([sys.executable, "-c", REVIEWER, server.address(database, n), PASSWORD], **options) for n in names]
+    workers = [
+        subprocess.Popen([sys.executable, "-c", REVIEWER, server.address(database, n), PASSWORD], **options)
+        for n in names
+    ]
     try:
         assert all(worker.stdout.readline() == "ready\n" for worker in workers)
         for worker in workers:
             print(file=worker.stdin, flush=True)
-        for reached, upset in ((60, lambda: [w.kill() for w in workers[:4]]), (150, lambda: server.control("restart"))):
+        for reached, upset in (
+            (60, lambda: [w.kill() for w in workers[:4]]),
+            (150, lambda: server.control("restart")),
+        ):
             deadline = time.time() + 120
             while len(owner.state.decisions) < reached and time.time() < deadline:
                 time.sleep(0.05)
@@ -106,7 +117,9 @@ def test_a_retry_after_a_lost_answer_does_not_double(team, monkeypatch):
     assert (session.pair, len(owner.store.events_of([Kind.DECISION]))) == (1, 1)
 
 
-@pytest.mark.parametrize("statement", ["UPDATE log SET actor = ''", "DELETE FROM batches", "DROP TRIGGER log_no_delete ON log"])
+@pytest.mark.parametrize(
+    "statement", ["UPDATE log SET actor = ''", "DELETE FROM batches", "DROP TRIGGER log_no_delete ON log"]
+)
 def test_a_reviewers_role_cannot_change_history(server, team, statement):
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         server.sql(team[1], statement, user=team[2][0])
@@ -130,7 +143,9 @@ def test_another_computer_needs_verified_tls_and_no_password_is_shown():
     assert servers.connection_parameters(access)["sslmode"] == "verify-full"
     assert access.address == "postgresql://clerk@db.invalid:5433/empi"
     assert "hunter2" not in repr(access)
-    assert "sslmode" not in servers.connection_parameters(servers.server_access("postgresql://127.0.0.1/empi"))
+    assert "sslmode" not in servers.connection_parameters(
+        servers.server_access("postgresql://127.0.0.1/empi")
+    )
     for weak in ("db.invalid/empi?sslmode=require", "localhost,db.invalid/empi?sslmode=disable"):
         with pytest.raises(Problem, match="verified TLS"):
             servers.connection_parameters(servers.server_access(f"postgresql://{weak}"))

@@ -56,7 +56,11 @@ def test_undo_appends(workspace):
     made = decide(workspace, 1, Verdict.TRUE, "Entry error", "Seen in the chart")
     undo_last(workspace)
     decision, undo = workspace.store.events_after(workspace.seq - 2)
-    assert (decision.actor, decision.body["note"], undo.undoes) == (workspace.user, "Seen in the chart", made.id)
+    assert (decision.actor, decision.body["note"], undo.undoes) == (
+        workspace.user,
+        "Seen in the chart",
+        made.id,
+    )
     assert counts(workspace)["PENDING"] == 2
 
 

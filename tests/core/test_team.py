@@ -36,18 +36,26 @@ def test_any_merge_order_and_any_clock_give_the_same_figures(workspace, tmp_path
             with Workspace.open(path, SECRET) as packet, monkeypatch.context() as patch:
                 patch.setattr(clock, "now", lambda: rng.randrange(10**15, 3 * 10**15))
                 for _ in range(12):
-                    undo_last(packet) if rng.random() < 0.25 else decide(packet, rng.randrange(6), rng.choice(VERDICTS))
+                    undo_last(packet) if rng.random() < 0.25 else decide(
+                        packet, rng.randrange(6), rng.choice(VERDICTS)
+                    )
                 last[name] = packet.state.pairs.verdict.tolist()
             copies.append(shutil.copy(path, tmp_path / f"{name}-{stage}.mdpacket"))
     workspace.close()
     results = []
     for attempt in range(2):
-        with Workspace.open(shutil.copy(workspace.access.path, tmp_path / f"copy{attempt}.matchdesk"), PASSPHRASE) as copy:
+        with Workspace.open(
+            shutil.copy(workspace.access.path, tmp_path / f"copy{attempt}.matchdesk"), PASSPHRASE
+        ) as copy:
             for path in rng.sample([*copies, copies[1]], 5):
                 merge_packet(copy, path, SECRET)
-            results.append((figures(copy), copy.state.pairs.verdict.tolist(), len(exported(copy, "decisions"))))
+            results.append(
+                (figures(copy), copy.state.pairs.verdict.tolist(), len(exported(copy, "decisions")))
+            )
     assert results[0] == results[1]
-    assert results[0][1] == [a | b if not a or not b or a == b else Verdict.DISPUTED for a, b in zip(*last.values(), strict=True)]
+    assert results[0][1] == [
+        a | b if not a or not b or a == b else Verdict.DISPUTED for a, b in zip(*last.values(), strict=True)
+    ]
 
 
 def test_a_packet_holds_only_its_share_and_brings_back_its_whole_log(workspace, tmp_path):
@@ -61,7 +69,9 @@ def test_a_packet_holds_only_its_share_and_brings_back_its_whole_log(workspace, 
         session.reveal()
         session.decide(Verdict.TRUE, note="Chart checked")
         follow_ups.flag_overlay(packet, packet.state.shown_versions(1)[:1])
-        pair, _ = report_duplicate(packet, Record("", "A3", {}), Record("", "Z", {"last_name": "New"}), "2026-01-09")
+        pair, _ = report_duplicate(
+            packet, Record("", "A3", {}), Record("", "Z", {"last_name": "New"}), "2026-01-09"
+        )
         decide(packet, pair, Verdict.TRUE)
     assert merge_packet(workspace, tmp_path / "r2.mdpacket", SECRET).decisions == 2
     assert merge_packet(workspace, tmp_path / "r2.mdpacket", SECRET).sentence() == "Nothing new from r2."
@@ -118,7 +128,10 @@ def test_second_reviews_are_blind_and_only_blind_ones_count(workspace, acting_as
 
 
 def test_one_person_under_two_accounts_does_not_dispute_themselves(workspace):
-    load(workspace, "id_a,id_b,date,verdict,reviewer,decided\n1,2,2026-01-05,no,jd,2026-01-06\n1,2,2026-01-05,yes,jdoe,2026-01-07")
+    load(
+        workspace,
+        "id_a,id_b,date,verdict,reviewer,decided\n1,2,2026-01-05,no,jd,2026-01-06\n1,2,2026-01-05,yes,jdoe,2026-01-07",
+    )
     assert counts(workspace)["PENDING"] == 1
     roles.set_people(workspace, {"jd": "Reviewer A", "jdoe": "Reviewer A"})
     assert counts(workspace)["TP"] == 1
@@ -126,7 +139,10 @@ def test_one_person_under_two_accounts_does_not_dispute_themselves(workspace):
 
 def test_only_supervisors_change_facts_or_withdraw(workspace, acting_as):
     load(workspace, numbered_pairs(1))
-    actions = lambda: facts.enter(workspace, {Period.parse("2026"): {"EDS": 1}}), lambda: withdraw(workspace, 0)
+    actions = (
+        lambda: facts.enter(workspace, {Period.parse("2026"): {"EDS": 1}}),
+        lambda: withdraw(workspace, 0),
+    )
     for action in actions:
         acting_as("clerk")
         with pytest.raises(Problem, match="Only a supervisor"):

@@ -132,12 +132,12 @@ class ChangePassphraseDialog(Form):
 
 
 class RecoveryDialog(Form):
-    def __init__(self, parent: QWidget, access: cipher.FileAccess, ask: bool = False) -> None:
+    def __init__(self, parent: QWidget, access: cipher.FileAccess, ask: bool = False, news: str = "") -> None:
         about = (
             "If the passphrase is lost, only the recovery key can "
             "open this workspace. Print it, and keep it locked away."
         )
-        super().__init__(parent, "Recovery key", "Show the key", self._show, about)
+        super().__init__(parent, "Recovery key", "Show the key", self._show, news + about)
         self._access, self.key = access, label()
         self.key.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.key.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -30,7 +30,7 @@ class ResultDialog(Form):
         if isinstance(found, Blocking):
             self.keep = button(f"Keep for the report on {desk.period.label}", self._keep)
             self.buttons.insertWidget(1, self.keep)
-        self.resize(min(980, parent.window().width()), min(700, parent.window().height()))
+        self.enlarge(980, 700)
 
     def _save(self) -> None:
         if path := widgets.ask_save(self, "Save as PDF", f"{self.windowTitle()}.pdf", widgets.PDF_FILES):

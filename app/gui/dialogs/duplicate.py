@@ -46,6 +46,7 @@ class DuplicateDialog(Form):
         self.add("Reported on", row(self.day, None))
         self.add("Note", self.note)
         self.fields.addRow(self.questions)
+        self.setTabOrder(self.sides[0]["id"], self.sides[1]["id"])
         self.sides[0]["id"].setFocus()
 
     def _look_up(self, side: dict[str, QLineEdit]) -> None:
@@ -57,6 +58,8 @@ class DuplicateDialog(Form):
         for name, field in side.items():
             if name != "id" and (record or not field.isModified()):
                 field.setText(values.get(name, ""))
+                # Another source or facility may have the same id, so those two stay open.
+                field.setEnabled(record is None or name in ("source", "facility"))
 
     def _report(self) -> object:
         typed = [{name: field.text().strip() for name, field in side.items()} for side in self.sides]

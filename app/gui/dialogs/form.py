@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
 
 from ....core.problems import Problem
 from .. import widgets
-from ..widgets import button, column, label, line, row
+from ..widgets import button, column, holding, label, line, row, scrolling
 
 WORKING = object()  # an action returns this to keep its dialog open until `finish` or `fail`
 STAY = object()  # or this, to leave it open for another try
@@ -21,7 +21,7 @@ class Form(QDialog):
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
-        self.setMinimumWidth(62 * self.fontMetrics().horizontalAdvance("0"))
+        self.setMinimumWidth(min(1000, 70 * self.fontMetrics().horizontalAdvance("0")))
         self._action, self.closed = action, False
         self.fields, self.about, self.problem = QFormLayout(), label(about), label(role="problem")
         self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -33,7 +33,9 @@ class Form(QDialog):
             label(title, "heading"), self.about, self.fields, self.problem, self.buttons, margin=18
         )
         self.body.setSpacing(12)
-        self.setLayout(self.body)
+        self._content, self._sized = holding(self.body), False
+        self._content.installEventFilter(self)
+        self.setLayout(column(scrolling(self._content)))
         self.about.setVisible(bool(about))
         self.problem.hide()
         self._last: QWidget | None = None
@@ -45,13 +47,9 @@ class Form(QDialog):
 
     def add(self, name: str, field: QWidget | QLayout) -> None:
         self.fields.addRow(name, field)
-        if (
-            self._first is None
-            and isinstance(field, QWidget)
-            and field.focusPolicy() != Qt.FocusPolicy.NoFocus
-        ):
-            self._first = field
-            field.setFocus()
+        if isinstance(field, QWidget) and field.focusPolicy() != Qt.FocusPolicy.NoFocus:
+            self.setTabOrder(self._last, field) if self._last else field.setFocus()
+            self._last = field
 
     def showEvent(self, event: QShowEvent) -> None:
         # The buttons were made first, and belong last.
@@ -59,7 +57,28 @@ class Form(QDialog):
         if last and last not in (self.go, self.leave):
             self.setTabOrder(last, self.go)
             self.setTabOrder(self.go, self.leave)
+        self._fit()
         super().showEvent(event)
+
+    def eventFilter(self, arg__1: QObject, arg__2: QEvent) -> bool:
+        if arg__2.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self._fit()
+        return False
+
+    def _fit(self) -> None:
+        """Grows to hold its contents, as far as the screen allows. Beyond that they scroll."""
+        start = self.size() if self._sized else QSize(self.minimumWidth(), 0)
+        width = max(start.width(), self._content.minimumSizeHint().width() + 4)
+        height = (
+            self.body.heightForWidth(width - 4)
+            if self.body.hasHeightForWidth()
+            else self.body.sizeHint().height()
+        )
+        self.enlarge(width, max(start.height(), height + 4))
+
+    def enlarge(self, width: int, height: int) -> None:
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self._sized = True
 
     def _submit(self) -> None:
         self.problem.hide()
@@ -72,7 +91,6 @@ class Form(QDialog):
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.show()
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def finish(self) -> None:
         if not self.closed:

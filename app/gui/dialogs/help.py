@@ -19,6 +19,8 @@ TOPICS = {
     "teams": "Teams",
     "security": "Security",
     "commands": "Command line",
+    "installing": "Installing",
+    "performance": "Performance",
 }
 _ANYWHERE = {
     "Ctrl+1 to 9": "Go to a page",
@@ -41,10 +43,14 @@ class HelpDialog(QDialog):
         self.topics.currentRowChanged.connect(
             lambda place: self.page.setSource(QUrl.fromLocalFile(folder / f"{list(TOPICS)[place]}.md"))
         )
+        self.page.sourceChanged.connect(self._follow)
         self.topics.setCurrentRow(0)
         self.setLayout(row(self.topics, self.page))
         self.resize(980, 660)
         self.finished.connect(self.deleteLater)
+
+    def _follow(self, source: QUrl) -> None:
+        self.topics.setCurrentRow(list(TOPICS).index(Path(source.path()).stem))
 
 
 class ShortcutSheet(Form):

@@ -20,6 +20,7 @@ from ....core.importing.previewing import SHOWN_ROWS, Preview
 from ....core.importing.request import Outcome, Request
 from ....core.intake.faults import BadRows
 from ....core.intake.layout import ALL_FIELDS, field_label
+from ....core.intake.sheet import BadRow
 from ....core.model import ORIGIN_LABELS, Scale
 from ....core.problems import Problem, Question
 from ....core.wording import counted
@@ -103,7 +104,7 @@ class ImportDialog(Form):
         self.complete.toggled.connect(self._changed)
         desk.runner.progressed.connect(self._show_progress)
         self.finished.connect(self._stop)
-        self.resize(min(980, parent.window().width()), min(680, parent.window().height()))
+        self.enlarge(980, 680)
         self._changed()
 
     def _more_options(self) -> QWidget:
@@ -189,7 +190,9 @@ class ImportDialog(Form):
         self.outcome.clear()
         self._list_bad_rows([])
 
-    def _list_bad_rows(self, rows: list) -> None:
+    def _list_bad_rows(self, rows: list[BadRow]) -> None:
+        if not rows and self.tabs.currentIndex() == 3:
+            self.tabs.setCurrentIndex(0)
         self.bad_rows.show_list([(f"{bad.row:,}", bad.column, bad.cause) for bad in rows])
         self.tabs.setTabVisible(3, bool(rows))
 
@@ -265,7 +268,9 @@ class ImportDialog(Form):
         self.desk.go("Review")
         if self.closed:
             return
-        if not outcome.bad_rows:
+        if not outcome.bad_rows or (
+            self.preview.outcome and outcome.bad_rows == self.preview.outcome.bad_rows
+        ):
             self.accept()
             return
         self._clear()
@@ -275,6 +280,7 @@ class ImportDialog(Form):
         self.outcome.setText(f"Imported. {summary}")
         self.go.hide()
         self.leave.setText("Done")
+        self.leave.setDefault(True)
 
     def _stop(self) -> None:
         self._waiting.stop()

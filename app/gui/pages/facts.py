@@ -113,7 +113,10 @@ class FactsPage(Page):
                 (self._periods.index(self._wanted[0]), list(self._names).index(self._wanted[1])),
                 None,
             )
-        self.table.setCurrentCell(*place)
+        self.table.setCurrentCell(*(place if min(place) >= 0 else (self._row_of(self.desk.period), 0)))
+
+    def _row_of(self, period: Period) -> int:
+        return self._periods.index(period) if period in self._periods else 0
 
     def _text(self, down: int, across: int) -> str:
         item = self.table.item(down, across)

@@ -25,12 +25,7 @@ class MergesPage(Page):
         self.status = Choice("List", _LISTS.items())
         self.status.activated.connect(guarded(self, self.refresh))
         headings = ("Patient", "Surviving record", "Records to retire", "Held back because")
-        self.table = Table(
-            "Merge groups",
-            headings,
-            (28, 22, 36),
-            "Nothing here. Pairs that are marked a true match come to this page.",
-        )
+        self.table = Table("Merge groups", headings, (28, 22, 36))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.table.opened.connect(guarded(self, self._show_pairs))
         self.mark = button("Mark as merged…", self._mark, "primary")
@@ -57,6 +52,10 @@ class MergesPage(Page):
         self._work = work = merging.worklist(self.desk.workspace)
         self.status.offer((status, f"{text} ({work.count(status):,})") for status, text in _LISTS.items())
         self._groups = np.flatnonzero(work.status == self.status.value)
+        held = work.count(Status.HELD)
+        self.table.empty = "Nothing here. " + (
+            f"See Held back ({held:,})." if held else "True matches come to this page."
+        )
         self.table.setColumnHidden(3, self.status.value != Status.HELD)
         self.table.show_rows(len(self._groups), self._row, keep_place=True)
         self.mark.setEnabled(self.status.value == Status.READY)

@@ -56,7 +56,7 @@ class ReviewPage(Page):
                 self.view and self.view.related and RelatedDialog(self, self.view.related, self._visit).open()
             ),
             "queue": lambda: QueueDialog(self, desk, self.start).open(),
-            "confirm": lambda: self._confirming and self.decide(Verdict.TRUE, confirmed=True),
+            "confirm": self._confirm,
             "escape": lambda: self._tell(""),
         }
         self._build()
@@ -203,12 +203,14 @@ class ReviewPage(Page):
         self.title.setText(
             ": ".join(
                 filter(
-                    None, (session.selection.label if session.in_turn or not view else "Out of turn", place)
+                    None,
+                    (session.selection.label if session.in_turn or not view else "Revisiting a pair", place),
                 )
             )
         )
         counts = (f"{session.tally[verdict]:,} {verdict.word}" for verdict in VERDICTS)
-        self.tally.setText(f"Since opening: {', '.join(counts)}")
+        whose = f"{session.workspace.user}'s packet. " if session.workspace.packet else ""
+        self.tally.setText(f"{whose}Since opening: {', '.join(counts)}")
         self.progress.setRange(0, max(1, session.total))
         self.progress.setValue(session.position)
         enabled = dict.fromkeys(KEYS, view is not None) | {
@@ -253,8 +255,14 @@ class ReviewPage(Page):
         else:
             super().keyPressEvent(event)
 
+    def _confirm(self) -> None:
+        if self._confirming:
+            self.decide(Verdict.TRUE, confirmed=True)
+        elif self.view is None and (offers := self.stack.currentWidget().findChildren(QPushButton)):
+            next((offer for offer in offers if offer.hasFocus()), offers[0]).click()
+
     def _act(self, name: str) -> None:
-        if name == "escape" or self.buttons[name].isEnabled():
+        if name in ("escape", "confirm") or self.buttons[name].isEnabled():
             self._actions[name]()
 
     def decide(self, verdict: Verdict, confirmed: bool = False) -> None:
@@ -311,6 +319,7 @@ class ReviewPage(Page):
         )
         if event:
             self.note.setText(event.body["note"])
+            self.reason.choose(event.body["reason"])
 
     def redo(self) -> None:
         event = self.desk.session.redo()

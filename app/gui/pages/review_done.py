@@ -7,16 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from ....core.review.selecting import matching
 from ....core.review.selection import TO_REVIEW, Selection
-from ....core.wording import counted
 from ..desk import Desk
 from ..widgets import button, centred, label, row
 
 _NEXT = {
-    "pending": "to review",
-    "skipped": "skipped",
-    "second": "for a second review",
-    "disputed": "disputed",
-    "contradicted": "in contradictions",
+    "pending": "Review the waiting pairs",
+    "skipped": "Go back to skipped pairs",
+    "second": "Give second reviews",
+    "disputed": "Settle disagreements",
+    "contradicted": "Settle contradictions",
 }
 
 
@@ -39,11 +38,10 @@ def nothing_to_review(desk: Desk, start: Callable[[Selection], object]) -> QWidg
     for state, words in _NEXT.items():
         selection = replace(TO_REVIEW, state=state)
         if count := int(matching(workspace, selection).sum()):
-            offers.append(
-                row(button(f"Open {counted(count, 'pair')} {words}", lambda s=selection: start(s)), None)
-            )
+            offers.append(row(button(f"{words} ({count:,})", lambda s=selection: start(s)), None))
     if workspace.packet:
         told = "Your work is saved. Close the packet, then return its file to your supervisor."
+        offers.append(row(button("Close the packet", lambda: desk.go("close_workspace"), "primary"), None))
     else:
         told = "Your work is saved."
         offers.append(

@@ -6,6 +6,7 @@ from ....core.problems import Problem
 from ....core.review.selecting import matching
 from ....core.review.selection import Selection
 from ....core.team import double_review, handouts
+from ....core.wording import counted
 from ..desk import Desk
 from ..dialogs.form import Form
 from ..dialogs.team import ExchangeDialog, HandOutDialog, MergeDialog
@@ -32,6 +33,7 @@ class TeamPage(Page):
         self.warned.clicked.connect(guarded(self, self._set_policy))
         self.second = button("", lambda: desk.go("Review", Selection("second")))
         self.disputed = button("", lambda: desk.go("Review", Selection("disputed")))
+        self.waiting = label(role="note")
         double = column(
             label("Double review", "heading"),
             row(
@@ -40,6 +42,7 @@ class TeamPage(Page):
                 self.warned,
                 None,
             ),
+            self.waiting,
             row(
                 self.second, self.disputed, button("See agreement", lambda: desk.go("KPIs", "quality")), None
             ),
@@ -77,6 +80,11 @@ class TeamPage(Page):
             count = int(matching(workspace, Selection(state)).sum())
             action.setText(f"{text} ({count:,})")
             action.setEnabled(count > 0)
+        waiting = int(double_review.awaiting(workspace, None).sum())
+        self.waiting.setText(
+            "This also applies to open pairs that already have a verdict. "
+            f"Awaiting a second review, and held back from merging until then: {counted(waiting, 'pair')}."
+        )
         self._rows = handouts.handout_rows(workspace)[::-1]
         self.table.show_list(self._rows)
 
