@@ -83,7 +83,7 @@ def level_of(field: str, a: str, b: str, lists: Lists) -> Level:
 def _slip(x: str, y: str, shortest: int) -> bool:
     """One slip of the keys, or two in a long word."""
     length = max(len(x), len(y))
-    return length >= shortest and OSA.distance(x, y) <= (2 if min(len(x), len(y)) >= 9 else 1)
+    return length >= shortest and OSA.distance(x, y) <= (2 if length >= 9 else 1)
 
 
 def _vowels(name: str) -> int:
@@ -114,8 +114,10 @@ def _names(field: str, a: str, b: str, lists: Lists) -> Level:
         return Level.NICKNAME
     if slip:
         return Level.TYPO
-    if len(short) > 3 and sound_alike(x, y):
+    if (len(short) > 3 and sound_alike(x, y)) or x.replace("y", "i") == y.replace("y", "i"):
         return Level.SOUNDS_ALIKE
+    if field != "last_name" and long.startswith(short) and short.isascii():
+        return Level.PART
     return Level.NAMES_SWAPPED if sorted(words_a) == sorted(words_b) else Level.DIFFERENT
 
 
@@ -123,6 +125,8 @@ def _numbers(field: str, x: str, y: str) -> Level:
     short, long = sorted((x, y), key=len)
     if field == "birth_date" and len(x) == len(y) == 8 and x[:4] + x[6:] + x[4:6] == y:
         return Level.DAY_MONTH_SWAPPED
+    if field == "birth_date" and len(short) in (4, 6) and long.startswith(short):
+        return Level.PART
     if len(short) == {"ssn": 4, "phone": 7}.get(field) and long.endswith(short):
         return Level.PART
     if OSA.distance(x, y) != 1:

@@ -58,6 +58,8 @@ class Lists:
         # Without its punctuation, n/a is the surname Na and -9 is a number.
         if not tokens(text) or folded(text) in self._placeholders["any"] - {"na", "9"}:
             return True
+        if field == "birth_date" and not {"missing", "unknown"}.isdisjoint(tokens(text)):
+            return True
         if field in NAMES:
             return plain in self._placeholders["name"] or (field == "first_name" and self.newborn(text))
         if field in ("ssn", "phone", "zip") and plain.isdigit():

@@ -2,6 +2,7 @@
 
 from enum import IntFlag
 
+from ..intake.dates import read_date
 from .differences import Fields, name_levels
 from .levels import Level, level_of, sound_alike
 from .lists import Lists
@@ -89,13 +90,13 @@ class _Pair:
         level = self.names["first_name"]
         x, y = map(folded, self.values("first_name"))
         if level == Level.PLACEHOLDER:
-            return x != y and all(map(self.lists.newborn, self.values("first_name")))
+            return (x != y or self.ssns_differ) and all(map(self.lists.newborn, self.values("first_name")))
         if not level.differs or level == Level.NAMES_SWAPPED:
             return False
         if level == Level.DIFFERENT or self.ssns_differ or self.sex.differs:
             return True
         # Twins are often named a letter apart: Jayden and Kayden, Mario and Maria, Daniel and Daniela.
-        if level not in (Level.TYPO, Level.SOUNDS_ALIKE) or self.ssn.agrees:
+        if level not in (Level.TYPO, Level.SOUNDS_ALIKE, Level.PART) or self.ssn.agrees:
             return False
         ending = (x[:-1] == y[:-1] and {x[-1], y[-1]} == {"a", "o"}) or y == x + "a" or x == y + "a"
         both_names = self.lists.is_known_name(x) and self.lists.is_known_name(y)
@@ -127,8 +128,8 @@ class _Pair:
     def _years_apart(self) -> int:
         if not self.birth.differs:
             return 0
-        x, y = (date[:4] for date in self.plain("birth_date"))
-        return abs(int(x) - int(y)) if (x + y).isascii() and x.isdigit() and y.isdigit() else 0
+        x, y = (read_date(text, birth=True) for text in self.values("birth_date"))
+        return abs(x.year - y.year) if x and y else 0
 
 
 def cautions(a: Fields, b: Fields, lists: Lists) -> Caution:

@@ -1,15 +1,15 @@
 """A blocking result against the truth."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, pairs_within
-from ..metrics.blocking import candidates, distinct, pairs_sharing
+from ..arrays import Array
+from ..metrics.blocking import candidates, pairs_sharing
 from ..metrics.classification import Classification, classify
 from ..metrics.figure import Figure, ratio
 from ..model import Verdict
@@ -18,13 +18,13 @@ from ..problems import Problem
 from ..progress import Progress, silent
 from ..store.events import Kind
 from ..wording import counted
-from .inputs import Columns, Input, numbered, record_keys
+from .blocks import MOST_LOST, Blocks, keys_of, lost_pairs, read_blocks, together
+from .inputs import Columns, Input, numbered
 
 if TYPE_CHECKING:
     from ..workspace import Workspace
 
 LISTED = 10
-MOST_LOST = 1000
 _NO_SIZES = "A linkage result leaves out unmatched records, so it takes the sizes of both files."
 
 
@@ -63,65 +63,7 @@ class Blocking:
         }
 
 
-@dataclass
-class _Blocks:
-    """Records and blocks by number, with each membership once and in order of record."""
-
-    record: Array
-    block: Array
-    records: int
-    side: Array | None  # of each record, for linkage
-    record_name: Callable[[int], str]
-    block_name: Callable[[int], str]
-    extra: list[Array]  # the numbers of the other keys that were asked for
-
-
-def _keys(table: Columns, sourced: bool) -> tuple[list[Any], list[Any]]:
-    """The table's record keys, in one part or in an x and a y part, with their sources where those count."""
-    if "id" in table and "x" not in table:
-        source = table.required("source") if sourced else None
-        return [record_keys(source, table.required("id"))], [source]
-    return [table.required(name) for name in ("x", "y") if name in table], []
-
-
-def _blocks(
-    file: Columns, link: bool, sourced: bool, extra: Sequence[Any], extra_sources: Sequence[Any]
-) -> _Blocks:
-    label = file.first_of("block", "group")
-    if label is None or not ("id" in file or "x" in file):
-        raise Problem(f"{file.name} needs the columns x, y and block, or id and block.")
-    keys, sources = _keys(file, sourced)
-    parts, count, name = numbered(*keys, *extra)
-    side, record_name = None, name
-    if link and sources:
-        side = np.zeros(count, np.int64)
-        for part, codes in zip(parts, numbered(*sources, *extra_sources)[0], strict=False):
-            side[part] = codes
-    elif link:
-        # x and y number their records separately.
-        parts = [2 * part + place % 2 for place, part in enumerate(parts)]
-        count, side = 2 * count, np.arange(2 * count) & 1
-        record_name = lambda number: f"{'xy'[number & 1]} {name(number >> 1)}"  # noqa: E731
-    (block,), _, block_name = numbered(file[label])
-    record, block, placed = (
-        np.concatenate(parts[: len(keys)]),
-        np.tile(block, len(keys)),
-        np.tile(file.given(label), len(keys)),
-    )
-    seen = np.unique(record[~placed])
-    record, block = (record, block) if placed.all() else (record[placed], block[placed])
-    home = np.full(count, -1, np.int32)
-    home[record] = block
-    if (home[record] == block).all():
-        record = np.flatnonzero(home >= 0)
-        block = home[record].astype(np.int64)
-    else:
-        memberships = distinct(record << 32 | block)
-        record, block = memberships >> 32, memberships & 0xFFFFFFFF
-    return _Blocks(record, block, count, side, record_name, block_name, [*parts[len(keys) :], seen])
-
-
-def _result(blocks: _Blocks, sizes: Sequence[int], named: Array, notes: list[str], **truth: Any) -> Blocking:
+def _result(blocks: Blocks, sizes: Sequence[int], named: Array, notes: list[str], **truth: Any) -> Blocking:
     """`named` marks the records of the truth."""
     side = blocks.side
     present = named.copy()
@@ -170,49 +112,14 @@ def _result(blocks: _Blocks, sizes: Sequence[int], named: Array, notes: list[str
     )
 
 
-def _together(blocks: _Blocks, a: Array, b: Array) -> Array:
-    """Whether each two records share a block."""
-    start = np.searchsorted(blocks.record, a)
-    count = np.searchsorted(blocks.record, a, "right") - start
-    pair = np.repeat(np.arange(len(a)), count)
-    wanted = blocks.block[start[pair] + np.arange(len(pair)) - (np.cumsum(count) - count)[pair]]
-    there = np.searchsorted(blocks.record, b[pair])
-    shared, width = np.zeros(len(pair), bool), np.searchsorted(blocks.record, b[pair], "right") - there
-    for step in range(int(width.max(initial=0))):
-        shared |= (step < width) & (blocks.block.take(there + step, mode="clip") == wanted)
-    return np.bincount(pair[shared], minlength=len(a)) > 0
-
-
-def _lost(blocks: _Blocks, entity: Array, members: Array) -> list[tuple[str, str]]:
-    """Up to MOST_LOST true pairs that share no block."""
-    home = np.full(blocks.records, -1, np.int32)
-    home[blocks.record] = blocks.block
-    own, homes = entity[members], home[members]
-    one = np.empty(int(own.max()) + 1, np.int32)
-    one[own] = homes
-    split = own[(one[own] != homes) | (homes < 0)]
-    wanted = np.zeros(len(one), bool)
-    wanted[split] = True
-    members = members[wanted[own]]
-    members = members[np.sort(entity[members] << 32 | np.arange(len(members))) & 0xFFFFFFFF]
-    lost: list[tuple[str, str]] = []
-    for start in range(0, len(members), 2000):
-        # Each slice runs on to the end of its last entity, within reason.
-        some = members[start : start + 2500]
-        left, right = pairs_within(np.unique(entity[some], return_counts=True)[1])
-        a, b = some[left[left < 2000]], some[right[left < 2000]]
-        apart = ~_together(blocks, a, b) & (True if blocks.side is None else blocks.side[a] != blocks.side[b])
-        lost += [
-            (blocks.record_name(x), blocks.record_name(y))
-            for x, y in zip(a[apart][:MOST_LOST].tolist(), b[apart].tolist(), strict=False)
-        ]
-        if len(lost) >= MOST_LOST:
-            break
-    return lost[:MOST_LOST]
-
-
 def _several_sources(table: Columns) -> bool:
     return "source" in table and "x" not in table and len(table["source"].unique()) > 1
+
+
+def _require_sides(table: Columns, sourced: bool) -> None:
+    needed = ("source", "id") if sourced else ("x", "y")
+    if not all(name in table for name in needed) or (sourced and "x" in table):
+        raise Problem(f"For linkage, {table.name} needs the columns {' and '.join(needed)} to tell the two sides apart.")
 
 
 def read_sizes(text: str) -> list[int]:
@@ -228,21 +135,18 @@ def evaluate_blocking(
     file, known = Columns(result, "The blocks"), None if truth is None else Columns(truth, "The truth")
     sourced = _several_sources(file) or (known is not None and _several_sources(known))
     link = sourced or len(sizes) == 2 or (known is not None and "y" in known)
+    if link:
+        _require_sides(file, sourced)
     if known is None:
-        if link and not sourced and "y" not in file:
-            raise Problem(f"Two sizes mean linkage, but {file.name} has no source column.")
-        blocks = _blocks(file, link, sourced, [], [])
+        blocks = read_blocks(file, link, sourced, [], [])
         return _result(blocks, sizes, np.zeros(blocks.records, bool), [])
     label = known.first_of("entity", "block", "group")
     if label is None or not ("id" in known or "x" in known):
         raise Problem(f"{known.name} needs the columns x and block, x, y and block, or id and entity_id.")
-    needed = "source" if sourced else "y"
-    if link and not (needed in file and needed in known):
-        raise Problem(
-            f"For linkage both files need a {needed} column, so that their records can be told apart."
-        )
+    if link:
+        _require_sides(known, sourced)
     progress("Counting", 0.6)
-    blocks = _blocks(file, link, sourced, *_keys(known, sourced))
+    blocks = read_blocks(file, link, sourced, *keys_of(known, sourced))
     listed = np.concatenate(blocks.extra[:-1])
     given = np.tile(numbered(known.required(label))[0][0], len(blocks.extra) - 1)
     entity = np.full(blocks.records, -1)
@@ -258,7 +162,7 @@ def evaluate_blocking(
     record, block = (
         (blocks.record, blocks.block) if covered.all() else (blocks.record[covered], blocks.block[covered])
     )
-    together, tp = candidates(record, block, entity, blocks.side)
+    kept, tp = candidates(record, block, entity, blocks.side)
     side = None if blocks.side is None else blocks.side[members]
     matches, possible = (
         pairs_sharing(entity[members], side),
@@ -270,8 +174,8 @@ def evaluate_blocking(
     notes += [f"Left out: {counted(len(torn), 'record')} with two different entities in the truth."] * (
         len(torn) > 0
     )
-    classification = classify(tp, together - tp, matches - tp, possible - matches - together + tp)
-    lost = _lost(blocks, entity, members) if matches > tp else []
+    classification = classify(tp, kept - tp, matches - tp, possible - matches - kept + tp)
+    lost = lost_pairs(blocks, entity, members) if matches > tp else []
     return _result(blocks, sizes, named, notes, classification=classification, lost=lost)
 
 
@@ -293,17 +197,17 @@ def blocking_by_verdicts(
         every.take(state.records.version[side[judged]]).cast(pa.string())
         for side in (state.pairs.a, state.pairs.b)
     ]
-    blocks = _blocks(file, sourced, sourced, keys, [])
+    blocks = read_blocks(file, sourced, sourced, keys, [])
     a, b = blocks.extra[:2]
     named = np.zeros(blocks.records, bool)
     named[a] = named[b] = True
     if not named[blocks.record].any():
         raise Problem(f"{file.name} names none of the records in this workspace's judged pairs.")
-    true, together = state.pairs.judged(Verdict.TRUE)[judged], _together(blocks, a, b)
-    tn, fp, fn, tp = np.bincount(2 * true + together, minlength=4).tolist()
+    true, kept = state.pairs.judged(Verdict.TRUE)[judged], together(blocks, a, b)
+    tn, fp, fn, tp = np.bincount(2 * true + kept, minlength=4).tolist()
     lost = [
         (blocks.record_name(int(a[at])), blocks.record_name(int(b[at])))
-        for at in np.flatnonzero(true & ~together)[:MOST_LOST]
+        for at in np.flatnonzero(true & ~kept)[:MOST_LOST]
     ]
     notes = [f"The confusion counts cover only the {counted(len(judged), 'pair')} judged in this workspace."]
     return _result(

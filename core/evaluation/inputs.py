@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Texts, blanks, encoded, filled, numbers, whole
+from ..arrays import Array, Texts, encoded, filled, numbers, whole
 from ..intake.layout import best_columns
 from ..intake.reading import read_sheet, sheet_of_table
 from ..intake.sheet import Sheet
@@ -97,5 +97,4 @@ def numbered(*columns: Any) -> tuple[list[Array], int, Any]:
 def record_keys(source: Texts | None, id_: Texts) -> Texts:
     if source is None:
         return id_
-    source = source.cast(pa.string()) if len(source) else blanks(0)
-    return whole(keys(source, id_.cast(pa.string())))
+    return whole(keys(source.cast(pa.string()), id_.cast(pa.string())))

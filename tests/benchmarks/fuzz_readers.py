@@ -17,7 +17,6 @@ from pathlib import Path
 import pandas as pd
 import pyarrow.csv
 import pyarrow.parquet
-
 from matchdesk.core import analysis, facts
 from matchdesk.core.importing.importing import Importer
 from matchdesk.core.importing.request import Request
