@@ -236,7 +236,7 @@ def score_charts(curve: Curve, pairs: Selection | None, figure: Any, ink: Ink) -
 
     if curve.probabilities:
         judged = curve.true_bins + curve.false_bins
-        seen = judged > 1e-9
+        seen = judged >= min(5, judged.max())  # fewer pairs than that make a point of pure noise
         unit_square(
             "Calibration",
             curve.bin_scores[seen],

@@ -98,6 +98,7 @@ class Tile:
     lines: Sequence[str]
     target: str = ""
     met: bool | None = None
+    meaning: str = ""
 
 
 @dataclass(frozen=True)

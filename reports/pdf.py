@@ -138,7 +138,10 @@ def _story(document: Document, width: float) -> list[Any]:
     comments = document.options.comments.strip()
     remarks = [paragraph("Preparer's comments", "heading"), paragraph(comments, "body")] if comments else []
     for section in document.sections:
-        if section.key == "summary":
+        if all(isinstance(block, Text) and block.style == "note" for block in section.blocks):
+            words = " ".join(block.text for block in section.blocks if isinstance(block, Text))
+            story.append(paragraph(f"{section.title}: nothing to show. {words}", "note"))
+        elif section.key == "summary":
             story[0].bookmark, story[0].height = section.title, 60
             story += [*_blocks(section, width), *remarks, TopPadder(sign_off(width))]
             # The first page stands alone, unless long comments have already run over.

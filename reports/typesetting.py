@@ -41,8 +41,9 @@ _STYLES = {
     "notice": _style(
         8.4, backColor="#fdf1e0", borderPadding=5, leftIndent=5, rightIndent=5, spaceBefore=4, spaceAfter=12
     ),
-    "tile label": _style(7.7, spaceAfter=3),
+    "tile label": _style(7.2, True, INK.main, spaceAfter=3),
     "tile value": _style(19.5, True, spaceAfter=2),
+    "tile meaning": _style(7.2, spaceAfter=3),
     "tile line": _style(7.2, colour=INK.muted),
     "met": _style(7.2, True, INK.good),
     "missed": _style(7.2, True, INK.bad),
@@ -92,11 +93,21 @@ def grid_table(grid: Grid, width: float) -> Table:
     # No row is left by itself on either side of a page break.
     kept = len(cells) if len(cells) <= 4 else 2
     style += [("NOSPLIT", (0, 0), (-1, kept)), ("NOSPLIT", (0, -2), (-1, -1))]
-    return Table(rows, widths, style=[*style, *_padding(4, 2.6)], repeatRows=1, spaceAfter=8)
+    return Table(
+        rows,
+        widths,
+        style=[*style, *_padding(4, 3.8 if any(row[0].note for row in cells) else 2.6)],
+        repeatRows=1,
+        spaceAfter=8,
+    )
 
 
 def _tile(tile: Tile) -> list[Paragraph]:
-    lines = [paragraph(tile.label, "tile label"), paragraph(tile.value.text, "tile value")]
+    lines = [
+        paragraph(tile.label, "tile label"),
+        paragraph(tile.value.text, "tile value"),
+        paragraph(tile.meaning, "tile meaning"),
+    ]
     lines += [paragraph(line, "tile line") for line in tile.lines]
     return lines + [
         paragraph(tile.target, {True: "met", False: "missed", None: "tile line"}[tile.met])
@@ -109,7 +120,7 @@ def tile_table(tiles: Tiles, width: float) -> Table:
     return Table(
         [cells[at : at + 3] for at in range(0, len(cells), 3)],
         [width / 3] * 3,
-        style=[*style, *_padding(9, 11)],
+        style=[*style, *_padding(8, 10)],
         spaceAfter=4,
     )
 

@@ -86,7 +86,9 @@ def opened(address: str, changes: bool = False) -> Iterator["Workspace"]:
     from ...core.workspace import Workspace
 
     # These load while the key is derived and the file is read, which leave the interpreter free.
-    threading.Thread(target=lambda: [import_module(name) for name in ("scipy.sparse.csgraph", "pandas")]).start()
+    threading.Thread(
+        target=lambda: [import_module(name) for name in ("scipy.sparse.csgraph", "pandas")]
+    ).start()
     with with_secret(address, lambda secret: Workspace.open(address, secret)) as workspace:
         workspace.record(Kind.OPEN, {"through": "command line"})
         if changes:

@@ -125,7 +125,7 @@ class BlockView(QScrollArea):
         )
         return (
             f'{escaped(tile.label)}<div style="font-size:{2 * self.font().pointSize()}pt">'
-            f"{self._cell(tile.value)}</div>{lines}{target}"
+            f"{self._cell(tile.value)}</div><div>{escaped(tile.meaning)}</div>{lines}{target}"
         )
 
     def _grid(self, grid: Grid) -> str:

@@ -60,6 +60,7 @@ class Comparison(QWidget):
         self._bold.setBold(True)
         self._icons = QFont(self.font())
         self._icons.setPointSizeF(self.font().pointSizeF() * 1.45)
+        self._icon = QFontMetrics(self._icons).horizontalAdvance("≈") + PAD
         self._plain, self._values = self.fontMetrics(), QFontMetrics(self._value_font)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -74,11 +75,11 @@ class Comparison(QWidget):
         """Only text that is marked, or too long for its cell, gets a layout of its own."""
         width = self.width()
         first = min(width // 5, self._plain.horizontalAdvance("Middle name") + 3 * PAD)
-        last = min(width // 4, self._plain.horizontalAdvance("Day and month swapped") + 5 * PAD)
+        last = min(width // 4, self._plain.horizontalAdvance("One is part of the other") + self._icon + PAD)
         middle = (width - first - last) // 2
         self._left, self._room = (
-            (PAD, first, first + middle, width - last + 2 * PAD),
-            (first - PAD - 4, middle - PAD, middle - PAD, last - 2 * PAD - 4),
+            (PAD, first, first + middle, width - last + self._icon),
+            (first - PAD - 4, middle - PAD, middle - PAD, last - self._icon - 4),
         )
         self._layouts, self._heights = {}, []
         for place, (cells, marks) in enumerate(self._lines()):
@@ -130,7 +131,7 @@ class Comparison(QWidget):
                     painter.setFont(self._icons)
                     painter.setPen(tone)
                     painter.drawText(
-                        QRect(self._left[3] - 2 * PAD, top, 2 * PAD, height), _WRAP, icon_of(row.level)
+                        QRect(self._left[3] - self._icon, top, self._icon, height), _WRAP, icon_of(row.level)
                     )
                 for at, cell in enumerate(cells):
                     painter.setPen((muted, value, value, tone)[at])

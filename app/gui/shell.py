@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
 from ...core.bundled import resource
 from ...core.files import replacing
@@ -30,6 +31,7 @@ PAGES = {
     "Team": ("team", "TeamPage"),
     "Audit": ("audit", "AuditPage"),
 }
+_PIXELS_A_POINT = 72  # the width that the review page needs, by text size
 IN_A_PACKET = ("Review", "Pairs")
 
 
@@ -48,8 +50,18 @@ class Shell(QWidget):
         layout.setSpacing(0)
         self.setLayout(layout)
         desk.page_wanted.connect(guarded(self, self._wanted, 2))
-        desk.restyled.connect(self.list.fit)
+        desk.restyled.connect(self._make_room)
         QTimer.singleShot(5000, self, desk.keep_up)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """With large text the list gives way to the page. The View menu has the pages too."""
+        self.list.fit()
+        self.list.setVisible(
+            self.width() - self.list.width() >= _PIXELS_A_POINT * QApplication.font().pointSize()
+        )
 
     def _wanted(self, name: str, subject: Any) -> None:
         self.go(name, subject) if name in PAGES else getattr(self, name)()

@@ -140,6 +140,7 @@ class Window(QMainWindow):
     def close_workspace(self) -> Access | None:
         shell, self.shell = self.shell, None
         self.clear_problem()
+        self.statusBar().clearMessage()
         if shell is None:
             return None
         self._hidden = []

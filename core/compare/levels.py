@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 import jellyfish
-from rapidfuzz.distance import OSA, Levenshtein
+from rapidfuzz.distance import OSA, Hamming, Levenshtein
 
 from .lists import Lists
 from .spelling import NAMES, NUMBERS, address_words, canonical, digits, folded, tokens, without_suffix
@@ -150,7 +150,9 @@ def _addresses(a: str, b: str) -> Level:
 def marks(a: str, b: str) -> tuple[frozenset[int], frozenset[int]]:
     """The places of the fewest letters that make the two differ."""
     kept = [[(at, folded(c)) for at, c in enumerate(text) if tokens(c)] for text in (a, b)]
-    edits = Levenshtein.editops(*([letter for _, letter in side] for side in kept))
+    x, y = ([letter for _, letter in side] for side in kept)
+    # Letters that only changed places are each marked where they stand.
+    edits = (Hamming if sorted(x) == sorted(y) else Levenshtein).editops(x, y)
     return (
         frozenset(kept[0][edit.src_pos][0] for edit in edits if edit.tag != "insert"),
         frozenset(kept[1][edit.dest_pos][0] for edit in edits if edit.tag != "delete"),

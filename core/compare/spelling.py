@@ -13,7 +13,7 @@ SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 _LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "þ": "th"})
 _LATIN_MARKS = re.compile("[\u0300-\u036f'’`ʼ]")
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_LINE_BREAK_OR_ZEROS = re.compile(r"\\n|\b0+(?=\d)")  # exports write a break as a backslash and an n
+_LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _NOT_DIGIT = re.compile("[^0-9]")
 
 
@@ -41,7 +41,9 @@ def _short_forms(field: str) -> dict[str, str]:
 
 def address_words(text: str) -> list[str]:
     short = _short_forms("address")
-    words = [short.get(word, word) for word in tokens(_LINE_BREAK_OR_ZEROS.sub(" ", text).replace("#", " apt "))]
+    # Some exports write a line break as a backslash and an n.
+    plain = _LEADING_ZEROS.sub("", text.replace("\\n", " ")).replace("#", " apt ")
+    words = [short.get(word, word) for word in tokens(plain)]
     return [
         word for word, after in zip(words, [*words[1:], ""], strict=False) if word != "apt" or after != "apt"
     ]

@@ -93,7 +93,11 @@ class _Pair:
             return (x != y or self.ssns_differ) and all(map(self.lists.newborn, self.values("first_name")))
         if not level.differs or level == Level.NAMES_SWAPPED:
             return False
-        if level == Level.DIFFERENT or self.ssns_differ or self.sex.differs:
+        if (
+            level == Level.DIFFERENT
+            or self.sex.differs
+            or (self.ssns_differ and self.ssn != Level.TRANSPOSED)
+        ):
             return True
         # Twins are often named a letter apart: Jayden and Kayden, Mario and Maria, Daniel and Daniela.
         if level not in (Level.TYPO, Level.SOUNDS_ALIKE, Level.PART) or self.ssn.agrees:

@@ -119,7 +119,9 @@ def _several_sources(table: Columns) -> bool:
 def _require_sides(table: Columns, sourced: bool) -> None:
     needed = ("source", "id") if sourced else ("x", "y")
     if not all(name in table for name in needed) or (sourced and "x" in table):
-        raise Problem(f"For linkage, {table.name} needs the columns {' and '.join(needed)} to tell the two sides apart.")
+        raise Problem(
+            f"For linkage, {table.name} needs the columns {' and '.join(needed)} to tell the two sides apart."
+        )
 
 
 def read_sizes(text: str) -> list[int]:

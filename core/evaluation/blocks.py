@@ -111,5 +111,3 @@ def lost_pairs(blocks: Blocks, entity: Array, members: Array) -> list[tuple[str,
         if len(lost) >= MOST_LOST:
             break
     return lost[:MOST_LOST]
-
-

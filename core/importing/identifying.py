@@ -115,7 +115,8 @@ def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, 
         return people
     if answer is None:
         raise Question(
-            f"{file} has {counted(len(np.unique(found[found >= 0])), 'id')} that this workspace knows with more or "
+            f"{file} has {counted(len(np.unique(found[found >= 0])), 'id')} "
+            "that this workspace knows with more or "
             "fewer leading zeros. Spreadsheets drop those. Are they the same records?",
             "leading-zeros",
             ZERO_CHOICES,

@@ -109,7 +109,8 @@ class Importer:
                 continue
             if earlier.event.body["date_order"] != about["date_order"]:
                 raise Problem(
-                    f"This file is import {earlier.number + 1}, read with the other date order. Withdraw that one first."
+                    f"This file is import {earlier.number + 1}, read "
+                    "with the other date order. Withdraw that one first."
                 )
             return Outcome(repeated=True, first_pair=outcome.first_pair)
         progress("Matching with known records", 0.5)

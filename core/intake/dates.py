@@ -152,13 +152,18 @@ class DateReader:
         converted = [when for text in dates if not unsettled and (when := _year_first(text))]
         if 3 <= len(converted) <= len(dates) - 3 and all(when.day <= 12 for when in converted):
             raise Problem(
-                f"{self.file}, column {heading}: a spreadsheet seems to have converted only the dates up to the "
-                "12th, and may have swapped their day and month. Export the file again, and import it unopened."
+                f"{self.file}, column {heading}: a spreadsheet "
+                "seems to have converted only the dates up to the "
+                "12th, and may have swapped their day and month. "
+                "Export the file again, and import it unopened."
             )
 
     def doubt_remembered_order(self) -> None:
         if self.relied_on and self.settled - {self.order}:
-            text = f"{self.file} writes its dates in another order than earlier files did. Which is right for column {self.relied_on}?"
+            text = (
+                f"{self.file} writes its dates in another order than earlier "
+                f"files did. Which is right for column {self.relied_on}?"
+            )
             raise Question(text, "date-order", ORDERS)
 
     def plain_dates(self, columns: Sequence[Texts], heading: str, birth: bool) -> list[Texts]:

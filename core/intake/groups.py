@@ -44,7 +44,10 @@ def group_numbers(sheet: Sheet, columns: dict[str, str], repeated: str | None, f
     run = np.cumsum(starts)
     if (np.bincount(run)[run[named]] > 1).all() and np.bincount(codes[named & starts]).max(initial=0) > 1:
         if repeated is None:
-            text = f"In {sheet.name}, column {heading}, a number is used again further down or on another date. What does that mean?"
+            text = (
+                f"In {sheet.name}, column {heading}, a number is used again "
+                "further down or on another date. What does that mean?"
+            )
             raise Question(text, "repeated-groups", REPEATED)
         codes = run if repeated == "separate" else codes
     return encoded(pa.array(np.where(named, codes, alone)))[0]

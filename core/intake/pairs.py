@@ -73,7 +73,8 @@ def _side_by_side(
         meant = meaning("record", [word for word in stem if word != "repeat"])
         if mark in ("3", "c") and meant and meant.field == "id" and filled(sheet.columns[heading]).any():
             raise Problem(
-                f"{sheet.name} has a third record on some rows, in {heading}. Export it with one row a pair, or one row a record."
+                f"{sheet.name} has a third record on some rows, in {heading}. "
+                "Export it with one row a pair, or one row a record."
             )
     sides = [
         layout.side(side) | {other_name(label): two[place] for label, two in layout.others.items()}

@@ -119,7 +119,9 @@ def digests(table: Table, names: list[str]) -> Array:
             for name in sorted(set(names) - FIELDS.keys())
         ]
         rows = pc.binary_join_element_wise(*ours, pc.binary_join_element_wise("", *theirs, ""), "\x1f")
-        codes, rows = encoded(rows) if len(names) < 4 else (slice(None), whole(rows))  # few columns repeat a lot
+        codes, rows = (
+            encoded(rows) if len(names) < 4 else (slice(None), whole(rows))
+        )  # few columns repeat a lot
         rows = rows.view(pa.binary())
         found = np.fromiter(map(xxhash.xxh3_64_intdigest, numbers(rows)), np.uint64, len(rows))
         return np.where(numbers(pc.binary_length(rows)) > len(FIELDS), found, 0)[codes]

@@ -95,7 +95,8 @@ def salt_of(path: Path) -> bytes:
         raise Problem(f"{path} could not be opened: {error.strerror}.") from None
     if not salt.startswith(WORKSPACE_MARKER):
         raise Problem(
-            f"{path.name} is not a MatchDesk workspace or packet. If it is a list of pairs, import it instead."
+            f"{path.name} is not a MatchDesk workspace or "
+            "packet. If it is a list of pairs, import it instead."
         )
     return salt
 

@@ -59,7 +59,7 @@ def _tile(summary: Summary, name: str) -> Tile:
             met
         ]
     label = f"{KPIS[name].name.replace(' (non-match)', '').replace('EMPI d', 'D')} ({name})"
-    return Tile(label, value, lines, target, met)
+    return Tile(label, value, lines, target, met, KPIS[name].meaning)
 
 
 def first_page(summary: Summary) -> list[Block]:

@@ -153,7 +153,9 @@ def causes(summary: Summary) -> list[Block]:
         f"Suspected overlays (two people in one record): {found.overlays:,} "
         f"flagged in this period, {found.open_overlays:,} open today."
     )
-    return [*blocks, Text(overlays)]
+    return (
+        [*blocks, Text(overlays)] if found.fields or rows or found.overlays or found.open_overlays else blocks
+    )
 
 
 def workload(summary: Summary) -> list[Block]:

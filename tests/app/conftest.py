@@ -67,7 +67,11 @@ class Driver:
         from PySide6.QtWidgets import QAbstractButton
 
         buttons = (within or self.window).findChildren(QAbstractButton)
-        found = [b for b in buttons if b.isVisible() and b.isEnabled() and b.text().replace("&", "").startswith(text)]
+        found = [
+            b
+            for b in buttons
+            if b.isVisible() and b.isEnabled() and b.text().replace("&", "").startswith(text)
+        ]
         assert found, text
         self.qtbot.mouseClick(found[-1], Qt.MouseButton.LeftButton)
         self.settle()

@@ -28,7 +28,15 @@ SECRET = "a packet's own phrase"
 def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
-    user.window.dropEvent(QDropEvent(QPoint(9, 9), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier))
+    user.window.dropEvent(
+        QDropEvent(
+            QPoint(9, 9),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
     user.settle()
 
 
@@ -79,7 +87,9 @@ def test_a_real_splink_run_is_imported_reviewed_and_reported(user, tmp_path):
 
 
 def test_the_wizard_maps_asks_skips_and_remembers(workspace, user, tmp_path):
-    (path := tmp_path / "list.csv").write_text("Left Chart,Other Chart,Date\n1,2,03/04/2026\n3,3,03/04/2026\n")
+    (path := tmp_path / "list.csv").write_text(
+        "Left Chart,Other Chart,Date\n1,2,03/04/2026\n3,3,03/04/2026\n"
+    )
     user.open(workspace.access.path)
     drop(user, path)
     dialog = previewed(user)
@@ -122,8 +132,16 @@ def test_every_number_and_bar_opens_its_pairs(workspace, user):
     for tab in (3, 4, 5, 7):
         user.go("KPIs").tabs.setCurrentIndex(tab)
         user.settle()
-        cells = [cell for block in page.view.blocks for row in getattr(block, "cells", ()) if row[0].text not in ("EDD",) for cell in row[:3]]
-        for cell in (cell for cell in cells if cell.link and not cell.percent and "ready" not in cell.link.state):
+        cells = [
+            cell
+            for block in page.view.blocks
+            for row in getattr(block, "cells", ())
+            if row[0].text not in ("EDD",)
+            for cell in row[:3]
+        ]
+        for cell in (
+            cell for cell in cells if cell.link and not cell.percent and "ready" not in cell.link.state
+        ):
             page.view._open(cell.link)
             assert len(user.window.shell.pages["Pairs"].shown) == cell.value
             checked += 1
@@ -133,7 +151,11 @@ def test_every_number_and_bar_opens_its_pairs(workspace, user):
     user.qtbot.wait(5)
     chart = [view for view in page.findChildren(PictureView) if view.isVisible()][0]
     left, top, width, height = chart.picture.hotspots[0][0]
-    user.qtbot.mouseClick(chart, Qt.MouseButton.LeftButton, pos=QPoint(int(chart.width() * (left + width / 2)), int(chart.height() * (top + height / 2))))
+    user.qtbot.mouseClick(
+        chart,
+        Qt.MouseButton.LeftButton,
+        pos=QPoint(int(chart.width() * (left + width / 2)), int(chart.height() * (top + height / 2))),
+    )
     assert user.window.shell.pages["Pairs"].count.text().startswith("4 pairs")
 
 
@@ -141,7 +163,10 @@ def test_the_threshold_slider_and_file_evaluations(workspace, user, tmp_path):
     page = user.open(load_worked_example(workspace).access.path).go("Algorithm")
     user.pick(page.period, Period.parse("2026-01"))
     page.slider.setValue(page.slider.maximum())
-    assert all(words in page.effect.text() for words in ("0.98", "1 pair to review", "0 false matches", "3 duplicates missed"))
+    assert all(
+        words in page.effect.text()
+        for words in ("0.98", "1 pair to review", "0 false matches", "3 duplicates missed")
+    )
     assert "Too few" in page.advice.text()
     (tmp_path / "blocks.csv").write_text("id,block\n0001,a\n0002,a\n0003,b\n")
     user.click("Evaluate blocking")
@@ -175,21 +200,31 @@ def test_reporting_a_duplicate_sampling_and_merging(workspace, user, tmp_path):
     while user.review.view:
         user.keys("t" if user.review.view.pair < 150 else "f")
     found = figures(user.workspace, "2026-01")
-    assert found["samples"][0]["margin_met"] and found["kpis"]["TMR"]["estimate"]["low"] < 50 < found["kpis"]["TMR"]["estimate"]["high"]
+    assert (
+        found["samples"][0]["margin_met"]
+        and found["kpis"]["TMR"]["estimate"]["low"] < 50 < found["kpis"]["TMR"]["estimate"]["high"]
+    )
     user.go("Merges").table.selectAll()
     user.click("Mark as merged")
     user.submit()
     user.will_choose(tmp_path / "merges.csv")
     user.click("Export")
-    assert {row["status"] for row in exported(user.workspace, "merges")} == {"merged"} and (tmp_path / "merges.csv").exists()
+    assert {row["status"] for row in exported(user.workspace, "merges")} == {"merged"} and (
+        tmp_path / "merges.csv"
+    ).exists()
     assert user.go("Audit").table.rows.fetch(0)[3] == "Exported"
 
 
-def test_two_reviewers_and_a_supervisor_from_packets_to_agreement(workspace, at_window, tmp_path, monkeypatch):
+def test_two_reviewers_and_a_supervisor_from_packets_to_agreement(
+    workspace, at_window, tmp_path, monkeypatch
+):
     load(workspace, numbered_pairs(12))
     boss = at_window().open(workspace.access.path)
     boss.go("Team").share.setValue(100)
-    for name, state, keys in (("Reviewer A", "pending", "tttttt" + "ffffff"), ("Reviewer B", "second", "tttttf" + "ffffff")):
+    for name, state, keys in (
+        ("Reviewer A", "pending", "tttttt" + "ffffff"),
+        ("Reviewer B", "second", "tttttf" + "ffffff"),
+    ):
         boss.click("Hand out a packet")
         boss.dialog.reviewer.setCurrentText(name)
         boss.pick(boss.dialog.filters.boxes["state"], state)

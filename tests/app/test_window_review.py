@@ -29,7 +29,11 @@ def test_200_pairs_by_keyboard_with_undo_across_a_restart(workspace, at_window):
     user.keys("5nMother confirms\nf" + "t" * 100)
     workspace.catch_up()
     assert [counts(workspace)[name] for name in ("TP", "FPMP", "IMP", "PENDING")] == [133, 34, 33, 5]
-    assert [exported(workspace)[100][name] for name in ("verdict", "reason", "note")] == ["false", "Twins", "Mother confirms"]
+    assert [exported(workspace)[100][name] for name in ("verdict", "reason", "note")] == [
+        "false",
+        "Twins",
+        "Mother confirms",
+    ]
     assert user.review.tally.text().endswith("100 true, 1 false, 0 indeterminate")
 
 
@@ -37,7 +41,10 @@ def test_a_held_key_and_a_double_click_each_decide_one_pair(workspace, user):
     load(workspace, numbered_pairs(9))
     user.open(workspace.access.path)
     for repeat in (False, True, True, True):
-        user.app.sendEvent(user.review.comparison, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_T, Qt.KeyboardModifier.NoModifier, "t", repeat))
+        user.app.sendEvent(
+            user.review.comparison,
+            QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_T, Qt.KeyboardModifier.NoModifier, "t", repeat),
+        )
     user.click("False match")
     user.qtbot.mouseDClick(user.review.buttons["false"], Qt.MouseButton.LeftButton)
     assert [counts(user.workspace)[name] for name in ("TP", "FPMP")] == [1, 1]
@@ -108,7 +115,12 @@ def test_a_queue_of_warnings_and_an_overlay_flag(workspace, user):
     table = user.go("Follow-ups").table
     user.click("Assign or close")
     user.submit()
-    assert table.rows.fetch(0)[:2] + table.rows.fetch(0)[3:5] == ["Suspected overlay", "001", workspace.user, "Open"]
+    assert table.rows.fetch(0)[:2] + table.rows.fetch(0)[3:5] == [
+        "Suspected overlay",
+        "001",
+        workspace.user,
+        "Open",
+    ]
 
 
 def test_others_decisions_and_imports_arrive_without_moving_the_pair(workspace, user):

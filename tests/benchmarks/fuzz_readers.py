@@ -29,15 +29,36 @@ GROUPS = (
     b'Report\nSet;MRN;Name;DOB;Date;Score;Status;Created\n1;007;"HALE JR, ROB";3/14/80;4-Mar-26 1:05 PM;87%;Open;45000\n'
     b";8;Ann Lee;19800304;;0,5;;\n2;9;X;;2026-01-05T10:00:00Z;1;Auto-linked;\n;10;;1/1/1900;;;;\nTotal;4\n"
 )
-OTHERS = (b"id,block,entity_id,source\n1,a,1,x\n2,a,1,y\n3,b,2,y\n", b"Month,EDS,TRP,Facility\nJan-26,1200,30,\n2026-02,,4,N\n")
-PIECES = (*(bytes([c]) for c in b",;\t|\"\n\r\0\xff%-:/.09e "), b"NaN", b"inf", b"1e999", b"99999999", "²٣ñ".encode(), b"backlog", b"")
+OTHERS = (
+    b"id,block,entity_id,source\n1,a,1,x\n2,a,1,y\n3,b,2,y\n",
+    b"Month,EDS,TRP,Facility\nJan-26,1200,30,\n2026-02,,4,N\n",
+)
+PIECES = (
+    *(bytes([c]) for c in b',;\t|"\n\r\0\xff%-:/.09e '),
+    b"NaN",
+    b"inf",
+    b"1e999",
+    b"99999999",
+    "²٣ñ".encode(),
+    b"backlog",
+    b"",
+)
 
 
 def seeds():
     workbook, parquet = io.BytesIO(), io.BytesIO()
     pd.read_csv(io.BytesIO(PAIRS)).to_excel(workbook, engine="xlsxwriter", index=False)
     pyarrow.parquet.write_table(pyarrow.csv.read_csv(io.BytesIO(PAIRS)), parquet, compression="none")
-    return [PAIRS, PAIRS, GROUPS, GROUPS, *OTHERS, PAIRS.decode().encode("utf-16"), workbook.getvalue(), parquet.getvalue()]
+    return [
+        PAIRS,
+        PAIRS,
+        GROUPS,
+        GROUPS,
+        *OTHERS,
+        PAIRS.decode().encode("utf-16"),
+        workbook.getvalue(),
+        parquet.getvalue(),
+    ]
 
 
 def mutated(data, rng):
@@ -45,12 +66,18 @@ def mutated(data, rng):
         output = io.BytesIO()
         with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w") as target:
             for name in source.namelist():
-                target.writestr(name, mutated(source.read(name), rng) if rng.random() < 0.2 else source.read(name))
+                target.writestr(
+                    name, mutated(source.read(name), rng) if rng.random() < 0.2 else source.read(name)
+                )
         return output.getvalue()
     for _ in range(rng.randint(1, 4)):
         at, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
         piece = rng.choice(PIECES) if rng.random() < 0.8 else data[other : other + rng.randint(1, 30)]
-        data = data[:at] + piece + data[at + rng.choice((0, 1, len(piece), len(piece), 12, 9999 * (rng.random() < 0.2))) :]
+        data = (
+            data[:at]
+            + piece
+            + data[at + rng.choice((0, 1, len(piece), len(piece), 12, 9999 * (rng.random() < 0.2))) :]
+        )
     return data
 
 
@@ -73,8 +100,15 @@ def faults(folder, cases):
                     with contextlib.suppress(Problem):
                         read()
                 except Exception as error:
-                    frames = [f for f in traceback.extract_tb(error.__traceback__) if "site-packages" not in f.filename]
-                    yield case, f"{type(error).__name__} at {Path(frames[-1].filename).name}:{frames[-1].lineno}"
+                    frames = [
+                        f
+                        for f in traceback.extract_tb(error.__traceback__)
+                        if "site-packages" not in f.filename
+                    ]
+                    yield (
+                        case,
+                        f"{type(error).__name__} at {Path(frames[-1].filename).name}:{frames[-1].lineno}",
+                    )
 
 
 if __name__ == "__main__":

@@ -39,7 +39,14 @@ def rekey():
     workspace = Workspace(change_passphrase(workspace.access, secrets[0]))
 
 
-steps = (workspace.tidy, import_500, merge, rekey, lambda: back_up(workspace.access), lambda: export(workspace, "pairs", path.with_name("out.csv")))
+steps = (
+    workspace.tidy,
+    import_500,
+    merge,
+    rekey,
+    lambda: back_up(workspace.access),
+    lambda: export(workspace, "pairs", path.with_name("out.csv")),
+)
 step = steps[round_ % len(steps)]
 if step is merge:
     packet = path.with_name(f"{round_}.mdpacket")

@@ -15,7 +15,11 @@ from matchdesk.core.workspace import Workspace
 MARK = "Zqx"
 OURS = {"in.csv", "bad.csv", "records.csv", "out.csv", "out.xlsx"}
 connections = []
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and connections.append(event))
+sys.addaudithook(
+    lambda event, _: (
+        event in ("socket.connect", "socket.sendto", "socket.getaddrinfo") and connections.append(event)
+    )
+)
 
 
 def search():
@@ -42,10 +46,21 @@ name = f"{MARK}name"
 rows = "".join(f"{name}a{n},{name}b{n},2026-01-05,0.5,{name},{name}{n},{name}\n" for n in range(60))
 Path("in.csv").write_text(f"id_a,id_b,date,probability,last_name_a,last_name_b,note\n{rows}")
 Path("bad.csv").write_text(f"id_a,id_b,date,probability,verdict\n{name},{name},{name},{name},{name}\n")
-people = "".join(f"{name}{n},{name}{n // 2},Ann{n // 2},1980-01-{n // 2 % 28 + 1:02},{321456000 + n // 2}\n" for n in range(100))
+people = "".join(
+    f"{name}{n},{name}{n // 2},Ann{n // 2},1980-01-{n // 2 % 28 + 1:02},{321456000 + n // 2}\n"
+    for n in range(100)
+)
 Path("records.csv").write_text(f"id,last_name,first_name,dob,ssn\n{people}")
-os.environ.update(MATCHDESK_PACKET_PASSPHRASE="a packet's phrase", MATCHDESK_NEW_PASSPHRASE="another whole phrase")
-for command in ("init w.matchdesk", "import w.matchdesk in.csv", "import w.matchdesk bad.csv", "decide w.matchdesk bad.csv", "evaluate bad.csv --truth in.csv"):
+os.environ.update(
+    MATCHDESK_PACKET_PASSPHRASE="a packet's phrase", MATCHDESK_NEW_PASSPHRASE="another whole phrase"
+)
+for command in (
+    "init w.matchdesk",
+    "import w.matchdesk in.csv",
+    "import w.matchdesk bad.csv",
+    "decide w.matchdesk bad.csv",
+    "evaluate bad.csv --truth in.csv",
+):
     run(command)
 with Workspace.open("w.matchdesk", os.environ["MATCHDESK_PASSPHRASE"]) as workspace:
     Session(workspace).decide(Verdict.TRUE, note=name)

@@ -101,6 +101,7 @@ def test_swapped_names_and_a_near_miss():
 
 def test_one_inserted_letter_marks_one():
     assert marks("Jonathan", "JOHNATHAN") == (frozenset(), frozenset({2}))
+    assert marks("4712", "4721") == (frozenset({2, 3}),) * 2
 
 
 def test_ssns_are_masked_but_still_compared():

@@ -67,12 +67,17 @@ SAVED = {
     "hospital": "MRN 1,MRN 2,Date Identified,Match Score,Decision,Surname 1,Surname 2,DOB 1,DOB 2\n"
     "00123,123,3/14/2026 11:59 PM,87%,Duplicate,Muñoz,NA,03/24/1980,19800324\n"
     "7,8,4-Mar-26,50%,Not a duplicate,Null,O'Neil,11/30/1975,11/3/1975\n",
-    "prefixes": "Patient A MRN,Patient B MRN,DATE,Probability,Verdict,Patient A Last Name,Patient B Last Name,Patient A DOB,Patient B DOB\n"
+    "prefixes": (
+        "Patient A MRN,Patient B MRN,DATE,Probability,Verdict,Patient "
+        "A Last Name,Patient B Last Name,Patient A DOB,Patient B DOB\n"
+    )
     + BODY,
     "left and right": "leftId,rightId,date,match_probability,verdict,left_surname,right_surname,left_dob,right_dob\n"
     + BODY,
     "twice": "MRN,MRN,Date,Probability,Verdict,Last Name,Last Name,DOB,DOB\n" + BODY,
-    "duplicate": "MRN,Duplicate MRN,Date,Probability,Verdict,Last Name,Duplicate Last Name,DOB,Duplicate DOB\n"
+    "duplicate": (
+        "MRN,Duplicate MRN,Date,Probability,Verdict,Last Name,Duplicate Last Name,DOB,Duplicate DOB\n"
+    )
     + BODY,
     "kept as text": CLEAN.replace("00123", '="00123"'),
     "workbook": workbook(

@@ -40,7 +40,14 @@ def test_a_kill_at_any_moment_loses_nothing(workspace, tmp_path):
     rng, acknowledged, secret = random.Random(9), set(), PASSPHRASE
     for round_ in range(int(os.environ.get("MATCHDESK_KILLS", "6"))):
         script = ROOT / "tests/core/busy_program.py"
-        command = [sys.executable, script, workspace.access.path, secret, OTHER if secret == PASSPHRASE else PASSPHRASE, str(round_)]
+        command = [
+            sys.executable,
+            script,
+            workspace.access.path,
+            secret,
+            OTHER if secret == PASSPHRASE else PASSPHRASE,
+            str(round_),
+        ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
             assert program.stdout.readline() == "ready\n"
             time.sleep(rng.uniform(0, 0.9))
@@ -66,9 +73,16 @@ def test_the_whole_workflow_leaks_nothing_and_uses_no_network(tmp_path):
     folders = {name: tmp_path / name for name in ("HOME", "TMPDIR", "work")}
     for folder in folders.values():
         folder.mkdir(exist_ok=True)
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")} | {k: str(v) for k, v in folders.items()}
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")} | {
+        k: str(v) for k, v in folders.items()
+    }
     result = subprocess.run(
-        [sys.executable, ROOT / "tests/core/marked_workflow.py"], cwd=folders["work"], env=environment, capture_output=True, text=True, check=False
+        [sys.executable, ROOT / "tests/core/marked_workflow.py"],
+        cwd=folders["work"],
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert result.returncode == 0, result.stderr
     assert "Zqx" not in result.stdout + result.stderr and result.stdout.count("refused") == 4
@@ -78,7 +92,10 @@ def test_a_full_disk_is_told_and_nothing_is_lost(workspace):
     load(workspace, numbered_pairs(3))
     with workspace.store._transaction() as connection:
         connection.exec_driver_sql("PRAGMA max_page_count = 1")
-    for action in (lambda: load(workspace, numbered_pairs(5000)), lambda: decide(workspace, 0, Verdict.TRUE, note="x" * 10**6)):
+    for action in (
+        lambda: load(workspace, numbered_pairs(5000)),
+        lambda: decide(workspace, 0, Verdict.TRUE, note="x" * 10**6),
+    ):
         with pytest.raises(Problem, match="disk is full"):
             action()
     assert (counts(workspace)["PENDING"], verify(workspace).faults) == (3, [])
@@ -118,9 +135,15 @@ def test_a_network_share_gets_no_write_ahead_log(new_workspace, monkeypatch):
 
 
 def test_an_export_is_private_masked_inert_and_never_replaces_an_input(workspace, tmp_path):
-    (source := tmp_path / "in.csv").write_text("id_a,id_b,date,ssn_a,ssn_b,last_name_a,last_name_b\n1,2,2026-01-05,321-45-6789,,=cmd(),@x\n")
+    (source := tmp_path / "in.csv").write_text(
+        "id_a,id_b,date,ssn_a,ssn_b,last_name_a,last_name_b\n1,2,2026-01-05,321-45-6789,,=cmd(),@x\n"
+    )
     import_pairs(workspace, Request(source))
-    assert [exported(workspace)[0][name] for name in ("ssn_a", "last_name_a", "last_name_b")] == ["***-**-6789", "'=cmd()", "'@x"]
+    assert [exported(workspace)[0][name] for name in ("ssn_a", "last_name_a", "last_name_b")] == [
+        "***-**-6789",
+        "'=cmd()",
+        "'@x",
+    ]
     Workspace.create(tmp_path / "other.csv", PASSPHRASE).close()
     for target in (source, tmp_path / "other.csv"):
         with pytest.raises(Problem, match="so that it is not lost"):
@@ -154,7 +177,9 @@ def test_a_backup_comes_before_a_migration(workspace, monkeypatch):
 def test_backups_thin_with_age():
     now = datetime(2026, 6, 15, 12, tzinfo=UTC)
     every = [backups.Backup(now - timedelta(hours=hours), hours) for hours in range(24 * 500)]
-    kept = [backup.path for backup in sorted(set(every) - set(backups.surplus_backups(every, now)), reverse=True)]
+    kept = [
+        backup.path for backup in sorted(set(every) - set(backups.surplus_backups(every, now)), reverse=True)
+    ]
     assert kept[:9] == list(range(9)) and 25 < len(kept) < 40 and 24 * 330 < kept[-1] <= 24 * 366
 
 

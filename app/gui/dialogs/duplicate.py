@@ -30,6 +30,7 @@ class DuplicateDialog(Form):
             | {name: FIELDS[name] for name in _ASKED}
         )
         grid = QGridLayout()
+        grid.setSpacing(8)
         self.sides: list[dict[str, QLineEdit]] = [{}, {}]
         for across, (title, side) in enumerate(
             zip(("One record", "The other record"), self.sides, strict=True), 1

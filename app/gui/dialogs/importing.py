@@ -165,6 +165,7 @@ class ImportDialog(Form):
         )
         self._show_mapping()
         self.comparison.setVisible(preview.first_pair is not None)
+        self.tabs.setTabEnabled(0, preview.first_pair is not None)
         if preview.first_pair:
             self.comparison.show_pair(
                 *preview.first_pair, compare(*preview.first_pair, site_lists(self.desk.workspace.settings))
@@ -245,8 +246,6 @@ class ImportDialog(Form):
                 self._list_bad_rows(problem.rows)
                 self.skip.show()
                 self.tabs.setCurrentIndex(3)
-            elif self.preview.samples and not self.preview.first_pair:
-                self.tabs.setCurrentIndex(1)
         self.go.setEnabled(self.preview.problem is None and not isinstance(problem, Question | BadRows))
 
     def _set_importing(self, importing: bool) -> None:
