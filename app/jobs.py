@@ -32,9 +32,23 @@ from ..reports.publishing import write_report
 from ..reports.sections import technical
 
 __all__ = [
-    "copy_workspace", "create_packet", "entries", "exchange", "export", "find_duplicates", "import_facts", "import_pairs",
-    "import_verdicts", "index_cautions", "keep_up", "merge_packet", "preview", "verify", "withdraw", "write_report",
-]  # fmt: skip
+    "copy_workspace",
+    "create_packet",
+    "entries",
+    "exchange",
+    "export",
+    "find_duplicates",
+    "import_facts",
+    "import_pairs",
+    "import_verdicts",
+    "index_cautions",
+    "keep_up",
+    "merge_packet",
+    "preview",
+    "verify",
+    "withdraw",
+    "write_report",
+]
 
 
 def tidy(workspace: Workspace) -> None:

@@ -41,5 +41,15 @@ def midnight(day: int, zone: str) -> int:
     return (start - _EPOCH) // timedelta(microseconds=1)
 
 
+def offset_at(moment: int, zone: str, on_the_wall: bool) -> int:
+    """Microseconds ahead of UTC at an instant, or at a reading of the zone's own clocks."""
+    when = (
+        (_EPOCH + timedelta(microseconds=moment)).replace(tzinfo=ZoneInfo(zone))
+        if on_the_wall
+        else local(moment, zone)
+    )
+    return (when.utcoffset() or timedelta()) // timedelta(microseconds=1)
+
+
 def today(zone: str) -> int:
     return day_of(local(now(), zone))

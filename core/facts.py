@@ -148,7 +148,7 @@ def _read_period(column: list[str], place: int) -> Period:
     from .intake.dates import read_date
 
     text = column[place]
-    # Excel turns 2026-03 into March 1, and shows it as Mar-26. Only one reading makes every row a 1st or a last.
+    # Excel turns 2026-03 into March 1, so the right order makes every row a month's first or last day.
     for order in ("mdy", "dmy"):
         days = [when and day_of(when) for when in (read_date(cell, order) for cell in column)]
         edges = all(day is None or day in vars(Period.month_of(day)).values() for day in days)

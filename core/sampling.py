@@ -26,7 +26,7 @@ _PIECE_ROWS = 100_000
 class Sample:
     """The frame lists the pairs that were unreviewed at the start, stratum by stratum, in random order.
 
-    A stratum's sample is the first so many of its list, so the frame and the draws are all that an auditor needs.
+    A stratum's sample is the first so many of its list, so an auditor needs only frame and draws.
     """
 
     workspace: Workspace
@@ -116,7 +116,7 @@ class Sample:
         )
 
     def total(self, verdict: Verdict) -> Estimate | None:
-        """How many covered pairs have this verdict or would get it. None until every stratum has been seen."""
+        """How many covered pairs have this verdict or would get it. None until each stratum is seen."""
         hits, drawn, rest = self._strata(verdict)
         if ((drawn < np.minimum(estimates.PILOT // 2, drawn + rest)) & (rest > 0)).any():
             return None
@@ -125,7 +125,7 @@ class Sample:
         value, low, high = estimates.estimate_rest(hits, drawn, rest)
         outside = ~self.drawn & ~self._open & self._belongs[self.frame]
         if outside.any():
-            # Work done since the draw may have picked the easy pairs and left a rest that is unlike the sample.
+            # Work since the draw may have picked the easy pairs, and left a rest unlike the sample.
             # The interval therefore also covers what the sample alone says of them all.
             alone = estimates.estimate_rest(hits, drawn, rest + self._by_stratum(outside))
             found = int(np.count_nonzero(judged[self.frame] & outside))

@@ -19,7 +19,6 @@ from .store.batches import Batch, Batches
 from .store.events import Event, Kind
 from .store.store import Behind
 
-SUFFIX = ".matchdesk"
 SNAPSHOT_EVERY = 2000  # events
 
 
@@ -32,7 +31,7 @@ class Workspace:
         self.batches = Batches(self.store)
         try:
             self.store.require_current()
-            self._load()
+            self.load()
             if not self.seq:
                 raise Problem(f"{access.name} was never finished. Create the workspace again.")
             self.user: str = self.packet["reviewer"] if self.packet else self.store.account()
@@ -95,7 +94,8 @@ class Workspace:
     def organization(self) -> str:
         return self.settings["organization"]
 
-    def _load(self, per_facility: bool | None = None) -> None:
+    def load(self, per_facility: bool | None = None) -> None:
+        """From the snapshot and the log. With `per_facility`, as it would be under that answer."""
         registered = self.store.events_of(KINDS)
         if per_facility is None:
             per_facility = _registered(registered).per_facility
@@ -105,21 +105,21 @@ class Workspace:
         self.details = Details(self.state, self.batches)
         self.stale = False
         self._saved_seq, self._imported = self.seq, False
-        self._follow(self.store.events_after(self.seq), None)
-
-    def reload(self, per_facility: bool | None = None) -> None:
-        """With `per_facility`, shows the workspace as it would be under that answer."""
-        self._load(per_facility)
+        self._follow(self.store.events_after(self.seq), None, defer=False)
 
     def catch_up(self, fresh: Batch | None = None) -> bool:
         """Follows the log's tail. `fresh` spares reading back the batch that was just published."""
         events = self.store.events_after(self.seq)
-        self._follow(events, fresh)
+        defer = self.interactive and fresh is None
+        self._follow(events, fresh, defer)
         if self.register.per_facility != self.state.per_facility and any("ids" in e.body for e in events):
-            self._load()
+            if defer:
+                self.stale = True
+            else:
+                self.load()
         return bool(events)
 
-    def _follow(self, events: list[Event], fresh: Batch | None) -> None:
+    def _follow(self, events: list[Event], fresh: Batch | None, defer: bool) -> None:
         if not events:
             return
         for event in events:
@@ -127,7 +127,7 @@ class Workspace:
                 self.register.apply(event)
         if any(event.kind in (Kind.IMPORT, Kind.WITHDRAWAL) for event in events):
             waiting = self.register.imports[len(self.state.imports) :]
-            if self.interactive and (fresh is None or len(waiting) > 1):
+            if defer:
                 self.stale = True
             else:
                 for entry in waiting:

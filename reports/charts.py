@@ -25,7 +25,7 @@ _LONGEST_LABEL = 44
 def _axes(
     figure: Any, ink: Ink, box: tuple[float, float, float, float], title: str = "", grid: str = "y"
 ) -> Any:
-    """`box` is left, bottom, width and height in points. Fixed places are far quicker than a layout engine."""
+    """`box` is left, bottom, width and height in points. A layout engine would be far slower."""
     width, height = figure.get_size_inches() * 72
     axes = figure.add_axes(
         (box[0] / width, box[1] / height, box[2] / width, box[3] / height), facecolor="none"

@@ -1,4 +1,4 @@
-"""A PostgreSQL server of the tests' own, on loopback. MATCHDESK_TEST_POSTGRES names the folder with initdb."""
+"""The tests' own PostgreSQL server, on loopback. MATCHDESK_TEST_POSTGRES names the folder with initdb."""
 
 import os
 import shutil

@@ -41,6 +41,7 @@ def _prepare(workspace: Workspace) -> None:
     """Off the window's thread, so that the first search or KPI does not wait for it."""
     import_module("scipy.sparse.csgraph")
     workspace.prepare_lookups()
+    import_module(".pages.kpis", __package__)
 
 
 class Desk(QObject):

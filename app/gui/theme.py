@@ -78,7 +78,8 @@ THEMES = {
 }
 # On black, Fusion's shaded edges vanish.
 _OUTLINES = """
-    QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QListWidget { border: 1px solid white; padding: 3px; }
+    QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QListWidget {
+        border: 1px solid white; padding: 3px; }
     QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus, QPushButton:focus,
     QTableView:focus { border: 2px solid yellow; }
     QCheckBox:focus { color: yellow; }

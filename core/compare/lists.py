@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from ..bundled import word_lists
+from ..model import FIELDS
 from .spelling import NAMES, canonical, folded, tokens
 
 PLACEHOLDER_LISTS = {
@@ -34,10 +35,9 @@ class Lists:
     def __init__(self, lists: Mapping[str, list[str]]) -> None:
         self._lists = default_lists() | dict(lists)
         self._placeholders = {
-            kind: {canonical(kind if kind in ("birth_date", "ssn", "phone", "email", "address", "sex") else "last_name", value)
-                   for value in self._lists[kind]}
+            kind: {canonical(kind if kind in FIELDS else "last_name", value) for value in self._lists[kind]}
             for kind in PLACEHOLDER_LISTS
-        }  # fmt: skip
+        }
         self.is_placeholder = lru_cache(1 << 16)(self._is_placeholder)
 
     def newborn(self, first_name: str) -> bool:

@@ -19,7 +19,7 @@ _NOT_DIGIT = re.compile("[^0-9]")
 
 @lru_cache(1 << 16)
 def tokens(text: str) -> tuple[str, ...]:
-    """Its words, without case, punctuation or Latin accents. Other scripts keep their marks, which are letters."""
+    """Its words, without case, punctuation or Latin accents. Other scripts keep their marks."""
     if text.isascii():
         return tuple(_ASCII_WORD.findall(text.lower().replace("'", "")))
     plain = _LATIN_MARKS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_LETTERS)

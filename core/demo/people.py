@@ -28,10 +28,25 @@ _STREETS = (
 )
 _TOWNS = (("Exampleton", "00101"), ("Sampleford", "00102"), ("Mockingham", "00103"), ("Demoville", "00104"))
 _NICKNAMES = {
-    "Margaret": "Peggy", "Elizabeth": "Beth", "Katherine": "Kate", "Jennifer": "Jenny", "Patricia": "Pat", "Susan": "Sue",
-    "Deborah": "Debbie", "Rebecca": "Becky", "Guadalupe": "Lupe", "William": "Bill", "Robert": "Bob", "James": "Jim",
-    "Michael": "Mike", "Thomas": "Tom", "Joseph": "Joe", "Anthony": "Tony", "José": "Pepe", "Francisco": "Paco",
-}  # fmt: skip
+    "Margaret": "Peggy",
+    "Elizabeth": "Beth",
+    "Katherine": "Kate",
+    "Jennifer": "Jenny",
+    "Patricia": "Pat",
+    "Susan": "Sue",
+    "Deborah": "Debbie",
+    "Rebecca": "Becky",
+    "Guadalupe": "Lupe",
+    "William": "Bill",
+    "Robert": "Bob",
+    "James": "Jim",
+    "Michael": "Mike",
+    "Thomas": "Tom",
+    "Joseph": "Joe",
+    "Anthony": "Tony",
+    "José": "Pepe",
+    "Francisco": "Paco",
+}
 _TWINS = (("Ava", "Eva", "F"), ("Jayden", "Kayden", "M"), ("Mia", "Leah", "F"), ("Lucas", "Marcus", "M"))
 
 

@@ -72,10 +72,7 @@ def _result(blocks: Blocks, sizes: Sequence[int], named: Array, notes: list[str]
         [int(np.count_nonzero(present))] if side is None else np.bincount(side[present], minlength=2).tolist()
     )
     if sizes and len(sizes) != len(seen):
-        raise Problem(
-            "This is "
-            f"{'a deduplication, so give one size' if side is None else 'a linkage, so give a size for each source'}."
-        )
+        raise Problem("Give one size for a deduplication, and one for each source of a linkage.")
     if any(size < count for size, count in zip(sorted(sizes), sorted(seen), strict=False)):
         raise Problem(
             f"The files name {' and '.join(f'{n:,}' for n in seen)} "

@@ -24,7 +24,7 @@ def sheet_of(given: Input, name: str) -> Sheet:
 
 
 class Columns:
-    """A table whose cells are only compared with each other. A frame's whole numbers stay numbers, for speed."""
+    """A table whose cells are only compared with each other. A frame's integers stay so, for speed."""
 
     def __init__(self, given: Input, name: str) -> None:
         self._cells: dict[str, Any]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Table, Texts, blanks, encoded, firsts, pc, texts, whole
+from .. import zones
+from ..arrays import Array, Table, Texts, blanks, encoded, firsts, numbers, pc, texts, whole
 from ..clock import NO_TIME, SECOND, day_text
 from ..compare.differences import is_ssn
 from ..intake.headings import SIDES
@@ -31,8 +32,9 @@ def _times(instants: Array, zone: str) -> Texts:
     """ISO 8601 with the offset, and with a fraction only where there is one."""
     known = instants != NO_TIME
     codes, distinct = encoded(pa.array(np.where(known, instants, 0)))
-    wall = pc.local_timestamp(distinct.cast(pa.timestamp("us", zone)))
-    shifts, minutes = encoded(pc.divide(pc.subtract(wall.cast(pa.int64()), distinct), 60 * SECOND))
+    ahead = zones.offsets(numbers(distinct), zone)
+    wall = pa.array(numbers(distinct) + ahead, pa.timestamp("us"))
+    shifts, minutes = encoded(pa.array(ahead // (60 * SECOND)))
     offsets = texts(f"{'-' if m < 0 else '+'}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.to_pylist())
     local = pc.replace_substring(pc.replace_substring(wall.cast(pa.string()), " ", "T"), ".000000", "")
     return pc.if_else(known, pc.binary_join_element_wise(local, offsets.take(shifts), "").take(codes), "")
@@ -74,9 +76,9 @@ def _notes(workspace: Workspace, rows: Array) -> Texts:
     return pa.concat_arrays(pool).take(found)
 
 
-def _words(workspace: Workspace, numbers: Array, people: bool = False) -> Texts:
+def _words(workspace: Workspace, codes: Array, people: bool = False) -> Texts:
     words = list(workspace.state.words)
-    return texts(map(workspace.register.person, words) if people else words).take(numbers)
+    return texts(map(workspace.register.person, words) if people else words).take(codes)
 
 
 def pair_rows(workspace: Workspace, chosen: Array, full_ssn: bool, verdicts: bool = True) -> Iterator[Table]:

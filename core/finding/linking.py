@@ -50,7 +50,7 @@ def _comparison(field: str, fields: set[str]) -> Any:
 
 
 def _home(fields: set[str]) -> Any:
-    """Address, phone and town as one comparison. They change together, so a move is one disagreement, not four."""
+    """Address, phone and town as one comparison. A move is one disagreement, not four."""
     import splink.comparison_level_library as levels
     import splink.comparison_library as library
 

@@ -10,7 +10,6 @@ import pyarrow as pa
 from .. import clock
 from ..arrays import Array, Table, Texts, encoded, filled, firsts, in_parallel, interleave, numbers, pc, texts
 from ..intake.cells import Cells
-from ..intake.dates import DateReader
 from ..intake.pairs import PairList
 from ..intake.people import digests
 from ..intake.values import comparable, read_numbers
@@ -20,6 +19,7 @@ from ..progress import Progress
 from ..store.batches import NOTE, Batch
 from ..store.events import Event, Kind
 from ..workspace import Workspace
+from ..zones import instants
 
 IMPORTED = "imported"
 
@@ -76,7 +76,7 @@ def _no_own_columns(people: Table, names: list[str]) -> Array:
     return ~np.any(present, axis=0) if present else np.ones(people.num_rows, bool)
 
 
-def row_table(pairs: PairList, versions: Array, dates: DateReader, undated_now: bool) -> Table:
+def row_table(pairs: PairList, versions: Array, zone: str, undated_now: bool) -> Table:
     cells = pairs.cells
     return pa.table(
         {
@@ -87,7 +87,7 @@ def row_table(pairs: PairList, versions: Array, dates: DateReader, undated_now: 
             **_scores(pairs),
             "merged": np.where(cells.merged == clock.NEVER, clock.BACKLOG, cells.merged).astype(np.int32),
             "verdict": cells.verdict,
-            "decided": _decision_times(cells, dates, undated_now),
+            "decided": _decision_times(cells, zone, undated_now),
             "reviewer": pc.if_else(filled(cells.reviewer), cells.reviewer, IMPORTED),
             "reason": _known_reasons(cells.reason),
         }
@@ -111,13 +111,12 @@ def _scores(pairs: PairList) -> dict[str, Array]:
     return {"score": score, "scale": scale}
 
 
-def _decision_times(cells: Cells, dates: DateReader, undated_now: bool) -> Array:
+def _decision_times(cells: Cells, zone: str, undated_now: bool) -> Array:
     at = np.where(cells.verdict > 0, cells.decided, 0)
     undated = at == clock.NO_TIME
     by_row = undated & (cells.day != clock.BACKLOG) & (not undated_now)
     at[undated] = clock.now()
-    days, back = np.unique(cells.day[by_row], return_inverse=True)
-    at[by_row] = dates.instants(days.astype(np.int64) * clock.DAY)[back]
+    at[by_row] = instants(cells.day[by_row].astype(np.int64) * clock.DAY, zone)
     return at
 
 

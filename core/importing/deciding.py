@@ -54,5 +54,5 @@ class Decider(Importer):
     def batch(self, pairs: PairList, record: Array) -> Batch:
         pairs = pairs.only(pairs.cells.verdict > 0)
         shown = self.workspace.state.records.version[record[interleave(pairs.left, pairs.right)]]
-        rows = batching.row_table(pairs, shown, self.dates, undated_now=True)
+        rows = batching.row_table(pairs, shown, self.workspace.zone, undated_now=True)
         return Batch(pa.table({}), pa.table({}), rows, batching.remark_table(pairs))

@@ -91,11 +91,11 @@ class Importer:
         ids = identifying.ids_answer(workspace, self.request.ids)
         try:
             if (ids == "per-facility") != workspace.state.per_facility:
-                workspace.reload(per_facility=ids == "per-facility")
+                workspace.load(per_facility=ids == "per-facility")
             return self._run(ids, progress, trial)
         finally:
             if workspace.state.per_facility != workspace.register.per_facility:
-                workspace.reload()
+                workspace.load()
 
     def _run(self, ids: str | None, progress: Progress, trial: bool) -> Outcome:
         workspace, outcome = self.workspace, self.outcome
@@ -228,7 +228,7 @@ class Importer:
 
     def batch(self, pairs: PairList, record: Array) -> Batch:
         versions, hashes, shown = batching.new_versions(self.workspace, pairs, record)
-        rows = batching.row_table(pairs, shown, self.dates, undated_now=False)
+        rows = batching.row_table(pairs, shown, self.workspace.zone, undated_now=False)
         return Batch(versions, hashes, rows, batching.remark_table(pairs))
 
     def describe(self) -> dict[str, Any]:

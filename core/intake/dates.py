@@ -14,6 +14,7 @@ from ..arrays import Array, Texts, by_value, encoded, filled, matches, numbers, 
 from ..clock import BACKLOG, DAY, NEVER, NO_TIME, SECOND, day_of
 from ..period import YEARS
 from ..problems import Problem, Question
+from ..zones import instants, offsets
 
 ORDERS = {"mdy": "Month first: 03/04/2026 is March 4", "dmy": "Day first: 03/04/2026 is 3 April"}
 UNREADABLE = NEVER - 1
@@ -148,7 +149,7 @@ class DateReader:
         return self.order
 
     def _refuse_half_converted(self, dates: list[str], unsettled: int, heading: str) -> None:
-        """Excel converts the dates that fit its own order, swapping day and month, and leaves the rest as text."""
+        """Excel converts the dates that fit its own order, and leaves the rest as text."""
         converted = [when for text in dates if not unsettled and (when := _year_first(text))]
         if 3 <= len(converted) <= len(dates) - 3 and all(when.day <= 12 for when in converted):
             raise Problem(
@@ -200,18 +201,11 @@ class DateReader:
         real = (day > BACKLOG) & (day < UNREADABLE)
         zoned = real & (offset != NO_TIME)
         wall = np.where(real, day, 0) * DAY + clock
-        instant = np.where(real, self.instants(wall), NO_TIME)
+        instant = np.where(real, instants(wall, self.zone), NO_TIME)
         if zoned.any():
             instant[zoned] = wall[zoned] - offset[zoned]
-            local = pc.local_timestamp(pa.array(instant[zoned], pa.timestamp("us", self.zone)))
-            day[zoned] = numbers(local.cast(pa.int64())) // DAY
+            day[zoned] = (instant[zoned] + offsets(instant[zoned], self.zone)) // DAY
         return day.astype(np.int32)[codes], instant[codes]
-
-    def instants(self, wall: Array) -> Array:
-        """Wall-clock microseconds in the workspace's zone, as instants."""
-        naive = pa.array(wall, pa.timestamp("us"))
-        zoned = pc.assume_timezone(naive, self.zone, ambiguous="earliest", nonexistent="latest")
-        return numbers(zoned.cast(pa.int64()))
 
 
 def joined_dates(days: Texts, months: Texts, years: Texts) -> Texts:

@@ -114,7 +114,7 @@ def _people(sheet: Sheet, layout: Layout, dates: DateReader, faults: Faults) -> 
 
 
 def read_records(sheet: Sheet, dates: DateReader, id_heading: str = "") -> Table:
-    """A file with one row a record and no pairs. Of several id columns it takes the one named like `id_heading`."""
+    """A file with one row a record. Of several id columns it takes the one named like `id_heading`."""
     columns = best_columns("record", sheet.columns)
     ids = [heading for heading in sheet.columns if "id" in best_columns("record", [heading])]
     if alike := [heading for heading in ids if set(words(heading)) <= set(words(id_heading))]:

@@ -32,10 +32,13 @@ _NEWBORN = re.compile(r"(?i)(baby|infant|twin|newborn) ")
 _PARTICLE = {"de", "del", "la", "van", "von", "der", "da", "di", "st", "st.", "mc", "bin", "al"}
 _HASHED_AT_ONCE = 100_000
 _NOT_IDS = {
-    r"^\d([.,]\d+e\+?|e\+)\d+$": "a spreadsheet has rounded the id to a form like 1.23E+11, which two patients "
-    "could share; export the file again, and keep the id column as text",
-    r"^([#?.-]+|#?n/a|#(ref!|value!|name\?)|(?-i:NULL|null|nan|NaN)|none|unknown)$": "it holds a filler, not an id; "
-    "fill the id in, or delete the row",
+    r"^\d([.,]\d+e\+?|e\+)\d+$": (
+        "a spreadsheet has rounded the id to a form like 1.23E+11, which two patients could share; "
+        "export the file again, and keep the id column as text"
+    ),
+    r"^([#?.-]+|#?n/a|#(ref!|value!|name\?)|(?-i:NULL|null|nan|NaN)|none|unknown)$": (
+        "it holds a filler, not an id; fill the id in, or delete the row"
+    ),
     r"^\w*\d([,;] ?\w*\d)+$": "it holds several ids, or a number with separators; write one plain id",
 }
 

@@ -22,10 +22,12 @@ _VERDICTS = _spellings(
         Verdict.NONE: """pending pendingreview needsreview inprogress inreview open unreviewed notreviewed
             undecided notdecided new todo skip skipped disputed na nan null none""",
         Verdict.TRUE: """true t yes y 1 match matched truematch duplicate dup trueduplicate confirmed
-            confirmedduplicate confirmedmatch same sameperson samepatient isduplicate merge merged link linked""",
+            confirmedduplicate confirmedmatch same sameperson samepatient isduplicate merge merged
+            link linked""",
         Verdict.FALSE: """false f no n 0 nonmatch nomatch notmatch notamatch falsematch notaduplicate
             notduplicate nonduplicate notdup notadup different differentperson differentpeople
-            differentpatient differentpatients notthesame notsame distinct falsepositive rejected donotmerge""",
+            differentpatient differentpatients notthesame notsame distinct falsepositive rejected
+            donotmerge""",
         Verdict.INDETERMINATE: """indeterminate indeterminatematch unsure notsure uncertain maybe unknown
             undetermined unclear inconclusive ambiguous cannotdetermine unabletodetermine ? u""",
     }

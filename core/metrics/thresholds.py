@@ -15,10 +15,8 @@ MOST_STEPS = 2000
 class Effect(NamedTuple):
     threshold: float
     to_review: int  # every pair at or above it, judged or not
-    true_matches: float
     false_matches: float
     missed: float
-    left_apart: float
 
 
 class Advice(NamedTuple):
@@ -46,8 +44,7 @@ class Curve:
 
     def effect(self, step: int) -> Effect:
         tp, fp = float(self.trues[step]), float(self.falses[step])
-        rest = float(self.trues[-1]) - tp, float(self.falses[-1]) - fp
-        return Effect(float(self.thresholds[step]), int(self.listed[step]), tp, fp, *rest)
+        return Effect(float(self.thresholds[step]), int(self.listed[step]), fp, float(self.trues[-1]) - tp)
 
     def auto_link(self, rate: float) -> Advice:
         """The lowest threshold above which false matches are shown to be at most `rate`."""

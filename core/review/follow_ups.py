@@ -99,7 +99,7 @@ def follow_ups(workspace: Workspace) -> list[FollowUp]:
     state = workspace.state
     pairs, decisions, seen = state.pairs, state.decisions, state.sightings
     merged = (pairs.merged != NEVER) & pairs.present()
-    # A file's closing date may only mean that a false pair left the list, so the pair must once have been true.
+    # A file's closing date may only mean that a false pair left the list, so it must once have been true.
     once_true = np.zeros(len(pairs), bool)
     withdrawn = np.array([*(entry.withdrawn for entry in state.imports), False])
     once_true[decisions.pair[(decisions.verdict == int(Verdict.TRUE)) & ~withdrawn[decisions.batch]]] = True

@@ -22,7 +22,7 @@ class Surroundings(NamedTuple):
 
 def people(state: State, joined: Array) -> Array:
     """For each record, a number shared by all that these pairs join."""
-    return graph.components(state.pairs.a[joined], state.pairs.b[joined], len(state.records))[1]
+    return graph.leaders(state.pairs.a[joined], state.pairs.b[joined], len(state.records))
 
 
 def contradicted(state: State) -> Array:

@@ -65,7 +65,7 @@ def worklist(workspace: Workspace) -> Worklist:
     true = pairs.confirmed()
     person = groups.people(state, true)
     grouped = np.bincount(person) > 1
-    group_of = np.where(grouped, np.cumsum(grouped) - 1, -1).astype(np.int32)[person]
+    group_of = (np.cumsum(grouped, dtype=np.int32) * grouped - 1)[person]
     count = int(grouped.sum())
     a, b, present = group_of[pairs.a], group_of[pairs.b], pairs.present()
 

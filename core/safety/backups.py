@@ -42,7 +42,7 @@ def backups_of(path: Path) -> list[Backup]:
 
 
 def write_copy(source: FileAccess, target: FileAccess, closed: bool = False) -> None:
-    """The copy appears under the target's name only when it is whole. `closed` insists that nobody has it open."""
+    """The target appears only when it is whole. `closed` insists that nobody has it open."""
     draft = target.path.with_name(f".{target.path.name}.{os.getpid()}.part")
     try:
         draft.unlink(missing_ok=True)

@@ -84,7 +84,7 @@ class Details:
         return self._worked_out[name][1]
 
     def prepare(self, batches: Batches) -> None:
-        """Works out ahead what searching and sorting need. With its own batches, it can run on another thread."""
+        """Works out ahead what searching and sorting need. Given its own batches, any thread can."""
         ahead = Details(self._state, batches)
         ahead._columns, ahead._worked_out = self._columns, self._worked_out
         for name in ("facility", "created"):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, highest
 from .tables import Pairs
 
 
@@ -13,6 +13,21 @@ def components(a: Array, b: Array, records: int) -> tuple[int, Array]:
 
     links = coo_array((np.ones(len(a)), (a, b)), shape=(records, records))
     return connected_components(links, directed=False) if records else (0, np.empty(0, np.int32))
+
+
+def leaders(a: Array, b: Array, records: int) -> Array:
+    """For each record, the lowest-numbered one in its group. Most pairs stand alone, and need no search."""
+    leader = np.arange(records, dtype=np.int32)
+    degree = np.bincount(np.concatenate((a, b)), minlength=records).astype(np.int32)
+    leader[np.maximum(a, b)] = np.minimum(a, b)
+    shared = np.flatnonzero(degree[a] + degree[b] > 2)
+    involved = np.zeros(records, bool)
+    involved[a[shared]] = involved[b[shared]] = True
+    members, place = np.flatnonzero(involved), np.empty(records, np.int32)
+    place[members] = np.arange(len(members))
+    count, group = components(place[a[shared]], place[b[shared]], len(members))
+    leader[members] = -highest(group, count, -members, -records)[group]
+    return leader
 
 
 def surplus(a: Array, b: Array) -> int:

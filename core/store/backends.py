@@ -53,8 +53,11 @@ class FileStore(Store):
         except BaseException:
             self._marker.unlink(missing_ok=True)
             raise
+        cipher.in_use.append(access)
 
     def close(self) -> None:
+        if not self._connection.closed:
+            cipher.in_use.remove(self._access)
         super().close()
         with contextlib.suppress(OSError):
             self._marker.unlink()

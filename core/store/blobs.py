@@ -23,7 +23,7 @@ def unpack(data: bytes) -> Table:
 
 
 def folded(table: Table, rows: int) -> Table:
-    """Text with each run of `rows` values joined into one. Arrow's offsets would take as much room as the text."""
+    """Text with each run of `rows` values joined into one. Offsets would double its size."""
     starts = pa.array([*range(0, table.num_rows, rows), table.num_rows], pa.int32())
 
     def fold(column: Texts) -> Texts:

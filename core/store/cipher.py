@@ -23,8 +23,8 @@ DEMO_PASSPHRASE = "synthetic demo data"
 _RECOVERY_PREFIX = "MDRK"
 _GUESSABLE = r"pass ?word|pass ?phrase|matchdesk|hospital|welcome|letmein|qwerty(uiop)?|abcdef\w*|0?12345\d*"
 
-# The salt of each file that this process has open: see `is_workspace` for why it is not read twice.
-_salts: dict[Path, bytes] = {}
+# The files that this process has open. See `is_workspace` for why their salts are not read again.
+in_use: list["FileAccess"] = []
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ def claim_path(path: Path) -> None:
 
 def salt_of(path: Path) -> bytes:
     try:
-        salt = _salts.get(path.resolve()) if Path(f"{path.resolve()}-shm").exists() else None
+        salt = next(
+            (access.key[-SALT_BYTES:] for access in tuple(in_use) if access.path == path.resolve()), None
+        )
         if salt is None:
             with path.open("rb") as file:
                 salt = file.read(SALT_BYTES)
@@ -156,7 +158,6 @@ def connect(access: FileAccess) -> Any:
         "secure_delete = OFF",  # freed pages are encrypted too, and wiping them doubles the writing
     ):
         connection.execute(f"PRAGMA {setting}").fetchall()
-    _salts[access.path] = access.key[-SALT_BYTES:]
     return connection
 
 

@@ -89,7 +89,7 @@ def tally_of(pairs: Pairs, rows: Array) -> Array:
 
 
 def kpis_of(workspace: Workspace, period: Period, brief: bool = False) -> Kpis:
-    """`brief` is for trends. It leaves out the score metrics, estimates and the companions that count records."""
+    """`brief` is for trends. It leaves out score metrics, estimates and companions that count records."""
     pairs = workspace.state.pairs
     rows = np.flatnonzero(pairs.within(period))
     tally = tally_of(pairs, rows)

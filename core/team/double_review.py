@@ -25,7 +25,7 @@ def set_policy(workspace: Workspace, share: float, warned: bool) -> None:
 
 
 def _awaiting(workspace: Workspace, rows: Array, person: str | None) -> Array:
-    """Of the pairs that these decisions are on, those chosen that only one person, not `person`, has decided."""
+    """The chosen pairs among these decisions' that only one person, not `person`, has decided."""
     state, rules = workspace.state, policy(workspace)
     decisions = state.decisions
     rows = rows[decisions.live[rows]]

@@ -12,7 +12,6 @@ from .. import clock
 from ..arrays import Array, blanks, interleave, numbers
 from ..importing import batching, identifying
 from ..intake.cells import Cells
-from ..intake.dates import DateReader
 from ..intake.pairs import PairList
 from ..model import Scale
 from ..problems import Problem
@@ -64,7 +63,7 @@ def _copy(
     versions, hashes, numbered = batching.new_versions(
         target, pairs, identifying.record_numbers(target, people)
     )
-    table = batching.row_table(pairs, numbered, DateReader("", target.zone), undated_now=True)
+    table = batching.row_table(pairs, numbered, target.zone, undated_now=True)
     table = table.set_column(table.column_names.index("scale"), "scale", pa.array(seen.scale[sightings]))
     remarks = (
         source.details.all_remarks(source.state.imports[seen.batch[sightings[0]]]) if source.packet else None

@@ -149,7 +149,7 @@ def test_every_number_and_bar_opens_its_pairs(workspace, user):
     user.go("KPIs").tabs.setCurrentIndex(1)
     user.settle()
     user.qtbot.wait(5)
-    chart = [view for view in page.findChildren(PictureView) if view.isVisible()][0]
+    chart = next(view for view in page.findChildren(PictureView) if view.isVisible())
     left, top, width, height = chart.picture.hotspots[0][0]
     user.qtbot.mouseClick(
         chart,

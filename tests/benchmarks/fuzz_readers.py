@@ -26,7 +26,8 @@ from matchdesk.core.workspace import Workspace
 
 PAIRS = (Path(__file__).parents[1] / "data/worked-example/pairs.csv").read_bytes()
 GROUPS = (
-    b'Report\nSet;MRN;Name;DOB;Date;Score;Status;Created\n1;007;"HALE JR, ROB";3/14/80;4-Mar-26 1:05 PM;87%;Open;45000\n'
+    b"Report\nSet;MRN;Name;DOB;Date;Score;Status;Created\n"
+    b'1;007;"HALE JR, ROB";3/14/80;4-Mar-26 1:05 PM;87%;Open;45000\n'
     b";8;Ann Lee;19800304;;0,5;;\n2;9;X;;2026-01-05T10:00:00Z;1;Auto-linked;\n;10;;1/1/1900;;;;\nTotal;4\n"
 )
 OTHERS = (

@@ -1,4 +1,4 @@
-"""A month's work on marked names. It fails if a mark is in any file that it did not ask for, or on any connection."""
+"""A month's work on marked names. It fails on a mark in any file but its own, or on any connection."""
 
 import io
 import os

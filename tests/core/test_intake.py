@@ -20,7 +20,7 @@ from matchdesk.core.intake.reading import read_sheet
 from matchdesk.core.model import Origin, Verdict
 from matchdesk.core.problems import Problem, Question
 from matchdesk.core.review.deciding import decide
-from support import CASES, as_csv, counts, exported, load, needs_cases
+from support import CASES, ROOT, as_csv, counts, exported, load, needs_cases
 
 CLEAN = (
     "id_a,id_b,date,probability,verdict,last_name_a,last_name_b,birth_date_a,birth_date_b\n"
@@ -72,13 +72,14 @@ SAVED = {
         "A Last Name,Patient B Last Name,Patient A DOB,Patient B DOB\n"
     )
     + BODY,
-    "left and right": "leftId,rightId,date,match_probability,verdict,left_surname,right_surname,left_dob,right_dob\n"
+    "left and right": "leftId,rightId,date,match_probability,verdict,left_last,right_last,leftDob,right_dob\n"
     + BODY,
     "twice": "MRN,MRN,Date,Probability,Verdict,Last Name,Last Name,DOB,DOB\n" + BODY,
     "duplicate": (
         "MRN,Duplicate MRN,Date,Probability,Verdict,Last Name,Duplicate Last Name,DOB,Duplicate DOB\n"
     )
     + BODY,
+    "xls": (ROOT / "tests/data/synthetic.xls").read_bytes(),
     "kept as text": CLEAN.replace("00123", '="00123"'),
     "workbook": workbook(
         [["Notes"]],

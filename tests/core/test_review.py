@@ -83,6 +83,19 @@ def test_a_session_skips_goes_back_and_resumes(workspace):
         assert (Session(again).pair, chosen(again, "skipped"), counts(again)["FPMP"]) == (3, [1], 1)
 
 
+def test_the_windows_workspace_stays_as_it_is_until_it_is_replaced(workspace):
+    header = "id_a,id_b,facility_a,facility_b,date\n"
+    load(workspace, header + "1,2,North,North,2026-01-05")
+    with Workspace(workspace.access) as shown:
+        shown.interactive = True
+        load(workspace, header + "1,2,South,South,2026-01-05", ids="per-facility")
+        decide(workspace, 1, FALSE)
+        decide(shown, 0, TRUE)
+        assert (shown.stale, len(shown.state.pairs)) == (True, 1)
+    workspace.catch_up()
+    assert workspace.state.pairs.verdict.tolist() == [TRUE, FALSE]
+
+
 def test_a_verdict_that_arrives_unseen_is_not_overruled(workspace):
     load(workspace, numbered_pairs(2))
     session = Session(workspace)

@@ -18,7 +18,7 @@ def test_a_stored_workspace_and_packet_open(stored, from_snapshot, tmp_path):
     with Workspace.open(folder / "workspace.matchdesk", PASSPHRASE) as workspace:
         if not from_snapshot:
             workspace.store.write_cache("state", [b"{}"])
-            workspace.reload()
+            workspace.load()
         assert verify(workspace).faults == []
         assert_contains(
             {period: figures(workspace, period) for period in expected["figures"]}, expected["figures"]
