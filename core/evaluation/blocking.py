@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..arrays import Array
-from ..metrics.blocking import candidates, pairs_sharing
+from ..metrics.blocking import all_pairs, candidates, pairs_sharing
 from ..metrics.classification import Classification, classify
 from ..metrics.figure import Figure, ratio
 from ..model import Verdict
@@ -148,7 +148,7 @@ def evaluate_blocking(
     blocks = read_blocks(file, link, sourced, *keys_of(known, sourced))
     listed = np.concatenate(blocks.extra[:-1])
     given = np.tile(numbered(known.required(label))[0][0], len(blocks.extra) - 1)
-    entity = np.full(blocks.records, -1)
+    entity = np.full(blocks.records, -1, np.int32)
     entity[listed] = given
     torn = np.unique(listed[entity[listed] != given])
     entity[torn] = -1
@@ -165,7 +165,7 @@ def evaluate_blocking(
     side = None if blocks.side is None else blocks.side[members]
     matches, possible = (
         pairs_sharing(entity[members], side),
-        pairs_sharing(np.zeros(len(members), np.int64), side),
+        all_pairs(len(members), side),
     )
     alone = len(members) - 1 - int(np.count_nonzero(record[1:] != record[:-1]))
     notes = [f"The confusion counts cover the {counted(len(members), 'record')} named in the truth."]

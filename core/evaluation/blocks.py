@@ -51,7 +51,7 @@ def read_blocks(
     elif link:
         # x and y number their records separately.
         parts = [2 * part + place % 2 for place, part in enumerate(parts)]
-        count, side = 2 * count, np.arange(2 * count) & 1
+        count, side = 2 * count, np.tile(np.array([0, 1], np.int8), count)
         record_name = lambda number: f"{'xy'[number & 1]} {name(number >> 1)}"  # noqa: E731
     (block,), _, block_name = numbered(file[label])
     record, block, placed = (
@@ -96,7 +96,7 @@ def lost_pairs(blocks: Blocks, entity: Array, members: Array) -> list[tuple[str,
     wanted = np.zeros(len(one), bool)
     wanted[split] = True
     members = members[wanted[own]]
-    members = members[np.sort(entity[members] << 32 | np.arange(len(members))) & 0xFFFFFFFF]
+    members = members[np.sort(entity[members].astype(np.int64) << 32 | np.arange(len(members))) & 0xFFFFFFFF]
     lost: list[tuple[str, str]] = []
     for start in range(0, len(members), 2000):
         # Each slice runs on to the end of its last entity, within reason.

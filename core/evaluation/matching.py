@@ -13,7 +13,7 @@ from ..intake.faults import Faults
 from ..intake.layout import SCORE_FIELDS, guess_layout
 from ..intake.people import checked_ids
 from ..intake.sheet import Sheet
-from ..metrics.blocking import pairs_sharing
+from ..metrics import blocking
 from ..metrics.classification import Classification, classify
 from ..metrics.figure import Figure
 from ..metrics.scores import by_class, score_metrics
@@ -186,7 +186,7 @@ def _by_entities(file: _PairFile, truth: Columns) -> _Truth:
         side = np.zeros(records, np.int64)
         side[listed] = encoded(truth["source"])[0]
         side = side[members]
-    totals = pairs_sharing(entity[members], side), pairs_sharing(np.zeros(len(members), np.int64), side)
+    totals = blocking.pairs_sharing(entity[members], side), blocking.all_pairs(len(members), side)
     unmatched = int(np.count_nonzero(~np.isin(members, np.concatenate((a, b)), kind="table")))
     notes = [
         f"In no scored pair: {counted(unmatched, 'record')} of the truth. Their true pairs count as missed."

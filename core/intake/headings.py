@@ -54,7 +54,7 @@ class Meaning(NamedTuple):
 def words(heading: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=MRN|DOB|SSN)(?=[AB]$)", " ", heading)
     found = re.findall(r"[^\W\d_]+|\d+", spaced.replace("#", " number ").replace("%", " percent ").lower())
-    return [_SHORT.get(word, word) for word in found]
+    return [_SHORT.get(word) or word for word in found]
 
 
 @cache

@@ -1,5 +1,7 @@
 """Counting pairs from group sizes, without listing them."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Array, pairs_within
@@ -10,7 +12,7 @@ MOST_WORK = 200_000_000
 
 def exact_sum(left: Array, right: Array) -> int:
     if float(left.sum()) * float(right.max(initial=0)) < 2**62:
-        return int(left.astype(np.int64) @ right.astype(np.int64))
+        return int(np.einsum("i,i", left, right, dtype=np.int64))
     return sum(a * b for a, b in zip(left.tolist(), right.tolist(), strict=True))
 
 
@@ -23,13 +25,26 @@ def pairs_sharing(group: Array, side: Array | None) -> int:
     """Pairs of rows with one group code. With `side`, only pairs from different sides."""
     if not len(group):
         return 0
-    if group.max() < 4 * len(group):
+    if (top := int(group.max())) < 4 * len(group):
+        if side is not None and side.max() < 2:
+            sizes = np.bincount(2 * group.astype(np.int64, copy=False) + side, minlength=2 * top + 2)
+            return exact_sum(sizes[0::2], sizes[1::2])
         sizes = np.bincount(group)
     else:
         ordered = np.sort(group)
         sizes = np.diff(np.flatnonzero(np.concatenate(([True], ordered[1:] != ordered[:-1], [True]))))
-    within = exact_sum(sizes, sizes - 1) // 2
-    return within if side is None else within - pairs_sharing(group * (int(side.max()) + 1) + side, None)
+    within = (exact_sum(sizes, sizes) - len(group)) // 2
+    return (
+        within
+        if side is None
+        else within - pairs_sharing(group.astype(np.int64) * (int(side.max()) + 1) + side, None)
+    )
+
+
+def all_pairs(records: int, side: Array | None) -> int:
+    """With `side`, only those across sides."""
+    within = 0 if side is None else sum(size * (size - 1) for size in np.bincount(side).tolist())
+    return (records * (records - 1) - within) // 2
 
 
 def candidates(record: Array, block: Array, entity: Array, side: Array | None) -> tuple[int, int]:
@@ -39,9 +54,17 @@ def candidates(record: Array, block: Array, entity: Array, side: Array | None) -
     """
 
     def count(members: Array, group: Array) -> Array:
-        sides = None if side is None else side[members]
-        both = group * (int(entity.max(initial=0)) + 1) + entity[members]
-        return np.array([pairs_sharing(group, sides), pairs_sharing(both, sides)], object)
+        def pairs(codes: Array, among: Any = slice(None)) -> int:
+            return pairs_sharing(codes, None if sides is None else sides[among])
+
+        sides, own = None if side is None else side[members], entity[members]
+        # Most of an entity shares one group, and can be counted without sorting.
+        usual = np.empty(int(own.max(initial=0)) + 1, np.int64)
+        usual[own] = group
+        at_home = usual[own] == group
+        away = np.flatnonzero(~at_home)
+        true = pairs(own[at_home], at_home) + pairs(group[away] * len(usual) + own[away], away)
+        return np.array([pairs(group), true], object)
 
     totals = count(record, block)
     if not (record[1:] == record[:-1]).any():

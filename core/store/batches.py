@@ -36,7 +36,9 @@ class Batch:
         }
         for table, rows in ((self.digests, COLUMN_ROWS), (folded(indexed, COLUMN_ROWS), 1)):
             parts |= {f"column:{name}": (table.select([name]), rows) for name in table.column_names}
-        for part, (table, rows) in (parts | {"rows": (self.rows, COLUMN_ROWS)}).items():
+        for start in range(0, max(1, self.rows.num_rows), COLUMN_ROWS):  # a complete list may be empty
+            yield "rows", start // COLUMN_ROWS, self.rows.slice(start, COLUMN_ROWS)
+        for part, (table, rows) in parts.items():
             for start in range(0, table.num_rows if table.num_columns else 0, rows):
                 yield part, start // rows, table.slice(start, rows)
 

@@ -98,7 +98,11 @@ def kpis_of(workspace: Workspace, period: Period, brief: bool = False) -> Kpis:
     counts |= {name: facts.look_up(workspace.register.facts, period, name) for name in FACTS}
     size, people = counts["EDS"], counts["EPP"]
     derived = size is None or people is None
-    counts |= {"EDD": None if derived else size - people, "CDR": None, "STANDING_RECORDS": None}
+    counts |= {
+        "EDD": None if size is None or people is None else size - people,
+        "CDR": None,
+        "STANDING_RECORDS": None,
+    }
     if not entered and (not brief or (derived and counts["EDS"])):
         stood = standing.standing_pairs(workspace, period)
         if derived:

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 from matchdesk.core import facts
+from matchdesk.core.importing.deciding import import_verdicts
 from matchdesk.core.importing.importing import withdraw
 from matchdesk.core.metrics.figure import Figure, percent_text
 from matchdesk.core.model import VERDICTS, Verdict
@@ -90,6 +91,15 @@ def test_a_complete_list_closes_what_it_lacks_in_either_order(workspace, list_fi
     assert [counts(workspace, month)["EDD"] for month in ("2026-02", "2026-03")] == [3, 2]
     withdraw(workspace, 0 if list_first else 1)
     assert_contains(counts(workspace), {"TEM": 2, "CLOSED": 0})
+
+
+def test_an_empty_complete_list_and_a_file_of_no_verdicts_are_stored_soundly(workspace):
+    load(workspace, "id_a,id_b,date\n1,2,2026-01-05")
+    load(workspace, "id_a,id_b,verdict\n1,2,", run=import_verdicts)
+    assert load(workspace, "id_a,id_b\n", date="2026-01-31", complete=True).closed == 1
+    workspace.store.write_cache("state", [b"{}"])
+    with Workspace(workspace.access) as rebuilt:
+        assert counts(rebuilt)["CLOSED"] == 1
 
 
 def test_a_merge_did_not_happen_if_the_pair_is_listed_again(workspace):

@@ -258,7 +258,9 @@ class ReviewPage(Page):
     def _confirm(self) -> None:
         if self._confirming:
             self.decide(Verdict.TRUE, confirmed=True)
-        elif self.view is None and (offers := self.stack.currentWidget().findChildren(QPushButton)):
+        elif self.view is None and (
+            offers := [b for b in self.stack.findChildren(QPushButton) if b.isVisible()]
+        ):
             next((offer for offer in offers if offer.hasFocus()), offers[0]).click()
 
     def _act(self, name: str) -> None:
