@@ -2,7 +2,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage
 
 scratch = Path(workpath)
@@ -17,6 +17,7 @@ modules += collect_submodules("sqlglot.dialects") if "splink" in extras else []
 for package in ("app", "core", "reports", "resources", "docs"):
     modules += collect_submodules(f"matchdesk.{package}")
 data = collect_data_files("matchdesk.core.store.migrations", include_py_files=True)
+data += copy_metadata("nicknames")
 for package in ("matchdesk.resources", "matchdesk.docs", "nicknames", "tzdata", *extras):
     data += collect_data_files(package)
 

@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 PASSPHRASE = "a benchmark's own phrase"
-MONTH = "2026-06"
 # In seconds at a million pairs; a string is a multiple of the baseline.
 TARGETS = {
     "import": "2",

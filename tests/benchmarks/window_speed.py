@@ -56,6 +56,7 @@ class Bench:
             times.append(self.timed(lambda: QTest.keyClick(page.comparison, "f")))
             time.sleep(0.01)
         assert self.window.shell.desk.session.tally.total() >= len(times)
+        self.window.clear_problem()  # blind verdicts in large groups contradict each other
         tell(f"{name}, median", np.median(times))
         tell(f"{name}, 99th percentile", np.quantile(times, 0.99))
 
@@ -121,7 +122,7 @@ class Bench:
         for name in shell.names:
             changes[name] = self.timed(lambda name=name: shell.go(name))
             self.idle()
-        print({name: round(seconds, 2) for name, seconds in changes.items()}, file=sys.stderr)
+        tell("first visit to Merges", changes["Merges"])
         tell("slowest page change", max(changes.values()))
         self.pairs_page()
         shell.go("Review")
