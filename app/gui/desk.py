@@ -15,6 +15,7 @@ from ...core.period import Period
 from ...core.problems import Problem
 from ...core.review.session import Session
 from ...core.store.access import Access
+from ...core.summary import standing
 from ...core.workspace import Workspace
 from ..worker import Job
 from . import widgets
@@ -37,9 +38,11 @@ def load(access: Access) -> Session:
     return session
 
 
-def _prepare(workspace: Workspace) -> None:
+def _prepare(workspace: Workspace, period: Period) -> None:
     """Off the window's thread, so that the first search or KPI does not wait for it."""
     import_module("scipy.sparse.csgraph")
+    standing.standing_surplus(workspace, standing.standing_pairs(workspace, period))
+    standing.confirmed_duplicate_records(workspace, period)
     workspace.prepare_lookups()
     import_module(".pages.kpis", __package__)
 
@@ -57,7 +60,7 @@ class Desk(QObject):
         self.session, self.runner, self.preferences = session, runner, preferences
         self._period: Period | None = None
         self._reloading = False
-        self._preparing = threading.Thread(target=_prepare, args=(session.workspace,))
+        self._preparing = threading.Thread(target=_prepare, args=(session.workspace, self.period))
         soon = QTimer(self, singleShot=True, interval=200)
         self._timers = [soon, QTimer(self, interval=FOLLOW_EVERY), QTimer(self, interval=UPKEEP_EVERY)]
         for timer, action in zip(
@@ -148,12 +151,12 @@ class Desk(QObject):
             return
         self._reloading = True
         self.session.save_place()
-        access = self.workspace.access
+        access, period = self.workspace.access, self.period
 
         def work(worker: Any, _: Any) -> Session:
             worker.call(access, "tidy")  # so that there is a snapshot to load
             session = load(access)
-            _prepare(session.workspace)
+            _prepare(session.workspace, period)
             return session
 
         def give_up(problem: Problem) -> None:

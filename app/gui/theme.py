@@ -121,6 +121,7 @@ def apply_theme(preferences: Preferences) -> None:
         QLabel[role=title] {{ font-size: {size + 6}pt; font-weight: 600; }}
         QLabel[role=heading], QLabel[role=strong] {{ font-weight: 600; }}
         QLabel[role=heading] {{ font-size: {size + 1}pt; }}
+        QLabel[role=alarm] {{ color: {t.differ}; font-weight: 600; }}
         QLabel[role=note] {{ color: {t.muted}; }}
         QLabel[role=problem], QLabel[role=notice] {{ padding: 7px 10px; border-radius: 4px; }}
         QLabel[role=problem] {{ color: {t.differ}; background: {t.differ_wash};

@@ -35,14 +35,17 @@ def contradicted(state: State) -> Array:
     return broken | (true & np.isin(person[pairs.a], person[pairs.a[broken]], kind="table"))
 
 
+def _among(records: Array, found: Array) -> Array:
+    """np.isin for a sorted `found`, at a tenth of its fixed cost."""
+    return found.take(np.searchsorted(found, records), mode="clip") == records
+
+
 def _reach(start: int, a: Array, b: Array) -> Array:
-    found = np.array([start])
-    while True:
-        near = np.isin(a, found) | np.isin(b, found) if len(found) > 1 else (a == start) | (b == start)
-        if not near.any():
-            return found
-        found = np.unique(np.concatenate((found, a[near], b[near])))
+    found = np.array([start], a.dtype)
+    while (near := _among(a, found) | _among(b, found)).any():
+        found = np.sort(np.concatenate((found, a[near], b[near])))
         a, b = a[~near], b[~near]
+    return found
 
 
 def surroundings(state: State, pair: int) -> Surroundings:
@@ -62,12 +65,12 @@ def surroundings(state: State, pair: int) -> Surroundings:
     false = np.flatnonzero(verdict == int(Verdict.FALSE))
     person = _reach(x, a[true], b[true])
     joined = y in person
-    contradiction = joined and bool((np.isin(a[false], person) & np.isin(b[false], person)).any())
+    contradiction = joined and bool((_among(a[false], person) & _among(b[false], person)).any())
     merged = (pairs.merged[others] != NEVER) & ~pairs.relisted[others] & (others != pair)
     apart = None
     if merged.any():
         left, right = _reach(x, a[merged], b[merged]), _reach(y, a[merged], b[merged])
-        across = np.isin(a[false], left) & np.isin(b[false], right) | np.isin(a[false], right) & np.isin(
+        across = _among(a[false], left) & _among(b[false], right) | _among(a[false], right) & _among(
             b[false], left
         )
         apart = next((other for other in others[false[across]].tolist() if other != pair), None)

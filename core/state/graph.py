@@ -57,20 +57,18 @@ class Surplus:
 
     def __init__(self, pairs: Pairs) -> None:
         self._pairs = pairs
-        self._last = np.zeros(len(pairs), bool)
-        self._last_surplus = 0
+        self._last = np.zeros(len(pairs), bool), 0  # replaced whole, so that two threads may call
 
     def of(self, chosen: Array) -> int:
-        pairs = self._pairs
+        pairs, (last, counted) = self._pairs, self._last
         looped = chosen & pairs.looped
-        changed = pairs.cluster[looped != self._last]
+        changed = pairs.cluster[looped != last]
         if len(changed):
             again = np.isin(pairs.cluster, changed, kind="table")
-            now, before = np.flatnonzero(looped & again), np.flatnonzero(self._last & again)
+            now, before = np.flatnonzero(looped & again), np.flatnonzero(last & again)
             if len(now) + len(before) >= np.count_nonzero(looped):
-                self._last_surplus = surplus(pairs.a[looped], pairs.b[looped])
+                counted = surplus(pairs.a[looped], pairs.b[looped])
             else:
-                self._last_surplus += surplus(pairs.a[now], pairs.b[now])
-                self._last_surplus -= surplus(pairs.a[before], pairs.b[before])
-            self._last = looped
-        return int(np.count_nonzero(chosen) - np.count_nonzero(looped)) + self._last_surplus
+                counted += surplus(pairs.a[now], pairs.b[now]) - surplus(pairs.a[before], pairs.b[before])
+            self._last = looped, counted
+        return int(np.count_nonzero(chosen) - np.count_nonzero(looped)) + counted

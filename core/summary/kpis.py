@@ -106,7 +106,7 @@ def kpis_of(workspace: Workspace, period: Period, brief: bool = False) -> Kpis:
     if not entered and (not brief or (derived and counts["EDS"])):
         stood = standing.standing_pairs(workspace, period)
         if derived:
-            counts["EDD"] = workspace.state.surplus("standing", stood)
+            counts["EDD"] = standing.standing_surplus(workspace, stood)
         if not brief:
             counts["STANDING_RECORDS"] = standing.records_in(workspace, stood)
             counts["CDR"] = standing.confirmed_duplicate_records(workspace, period)

@@ -20,6 +20,10 @@ def standing_pairs(workspace: Workspace, period: Period) -> Array:
     return standing & (pairs.closed >= start) & ~dismissed
 
 
+def standing_surplus(workspace: Workspace, standing: Array) -> int:
+    return workspace.state.surplus("standing", standing)
+
+
 def records_in(workspace: Workspace, chosen: Array) -> int:
     state = workspace.state
     rows = np.flatnonzero(chosen)

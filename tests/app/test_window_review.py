@@ -98,7 +98,7 @@ def test_the_screen_stays_on_a_verdict_that_was_not_saved(workspace, user, monke
 def test_a_contradiction_is_told_at_once_and_has_a_queue(workspace, user):
     load(workspace, "id_a,id_b,date\nA,B,2026-01-05\nB,C,2026-01-05\nA,C,2026-01-05")
     user.open(workspace.access.path).keys("ttf")
-    assert user.window.problem.text().startswith("Contradiction")
+    assert user.review.message.text().startswith("Contradiction")
     user.keys("\n")
     assert user.review.title.text() == "Contradictions: pair 1 of 3"
 

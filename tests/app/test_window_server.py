@@ -1,7 +1,6 @@
+from matchdesk.core.workspace import Workspace
 from postgres import PASSWORD
 from support import counts, load, numbered_pairs
-
-from matchdesk.core.workspace import Workspace
 
 
 def test_two_windows_share_one_queue_and_outlive_a_restart(server, at_window):

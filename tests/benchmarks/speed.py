@@ -32,6 +32,7 @@ TARGETS = {
     "slowest filter": 0.2,
     "slowest sort": 0.2,
     "search": 0.2,
+    "first filter by warning": 0.2,
     "slowest page change": 0.2,
     "longest stall: report": 0.1,
     "longest stall: export": 0.1,
@@ -86,7 +87,7 @@ def measure(folder, pairs, shape, seed):
     found["--help"] = process(*tool, "--help")[0]
     found |= script("window_speed.py", "start", time.time())
     found |= script("window_speed.py", "launch", time.time(), workspace)
-    return found | script("window_speed.py", "work", workspace)
+    return found | script("window_speed.py", "work", workspace, *["--warnings"] * (shape == "typical"))
 
 
 def main():

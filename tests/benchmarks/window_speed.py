@@ -56,7 +56,6 @@ class Bench:
             times.append(self.timed(lambda: QTest.keyClick(page.comparison, "f")))
             time.sleep(0.01)
         assert self.window.shell.desk.session.tally.total() >= len(times)
-        self.window.clear_problem()  # blind verdicts in large groups contradict each other
         tell(f"{name}, median", np.median(times))
         tell(f"{name}, 99th percentile", np.quantile(times, 0.99))
 
@@ -87,6 +86,8 @@ class Bench:
         page.search.setText("marde")
         tell("search", self.timed(page.refresh))
         page.search.clear()
+        if "--warnings" in sys.argv:
+            tell("first filter by warning", self.timed(lambda: (filtered("caution", 255), self.idle())))
 
     def work(self, folder):
         from matchdesk.core.facts import whole_span
@@ -122,7 +123,6 @@ class Bench:
         for name in shell.names:
             changes[name] = self.timed(lambda name=name: shell.go(name))
             self.idle()
-        tell("first visit to Merges", changes["Merges"])
         tell("slowest page change", max(changes.values()))
         self.pairs_page()
         shell.go("Review")

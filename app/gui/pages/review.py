@@ -224,12 +224,12 @@ class ReviewPage(Page):
         self.note.setEnabled(view is not None)
         self.reason.setEnabled(view is not None)
 
-    def _tell(self, text: str, confirming: bool = False) -> None:
+    def _tell(self, text: str, confirming: bool = False, alarm: bool = False) -> None:
         self._confirming = confirming
         self.message.setText(text)
-        if self.buttons["confirm"].isHidden() == confirming:
-            self.buttons["confirm"].setVisible(confirming)
-            self.message.setProperty("role", "strong" if confirming else "")
+        self.buttons["confirm"].setVisible(confirming)
+        if self.message.property("role") != (role := "alarm" if confirming or alarm else ""):
+            self.message.setProperty("role", role)
             self.message.style().polish(self.message)
 
     def _step(self, move: Callable[[], object], told: str) -> None:
@@ -301,15 +301,16 @@ class ReviewPage(Page):
         told = f"Saved: {VERDICT_LABELS[verdict].lower()} for {view.a.label} and {view.b.label}."
         if session.workspace.state.pairs.verdict[view.pair] == Verdict.DISPUTED:
             told += " It differs from the first review, so a supervisor will settle it."
-        if view.related and session.contradicts(view.pair):
-            self.desk.failed.emit(
-                f"Contradiction: with that verdict on {view.a.label} and "
-                f"{view.b.label}, true matches join two records that were "
-                f"judged different. Press {self.desk.preferences.key('undo')} "
-                "to undo it, or settle it in the Contradictions queue."
-            )
         self.view = None
         self._step(lambda: None, told)
+        if view.related and session.contradicts(view.pair):
+            self._tell(
+                f"Contradiction: after your verdict on {view.a.label} "
+                f"and {view.b.label}, true matches join two "
+                f"records judged different. Press {self.desk.preferences.key('undo')} "
+                "to undo, or see the Contradictions queue.",
+                alarm=True,
+            )
 
     def undo(self) -> None:
         event = self.desk.session.undo()
