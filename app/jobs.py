@@ -4,7 +4,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..core.compare.index import index_cautions
 from ..core.evaluation import blocking as blocks
 from ..core.evaluation import matching
 from ..core.exporting.exporting import export
@@ -15,6 +14,7 @@ from ..core.importing.importing import import_pairs, withdraw
 from ..core.importing.previewing import preview
 from ..core.period import Period
 from ..core.progress import Progress
+from ..core.review.selecting import make_ready
 from ..core.safety.audit import entries
 from ..core.safety.backups import back_up
 from ..core.safety.copying import copy_workspace
@@ -41,8 +41,8 @@ __all__ = [
     "import_facts",
     "import_pairs",
     "import_verdicts",
-    "index_cautions",
     "keep_up",
+    "make_ready",
     "merge_packet",
     "preview",
     "verify",

@@ -1,4 +1,4 @@
-"""Every pair's warnings, worked out once so that queues can filter by them."""
+"""Pairs' warnings, each worked out once, so that queues can filter by them."""
 
 import json
 
@@ -23,32 +23,32 @@ def _edition(workspace: Workspace) -> bytes:
     return xxhash.xxh3_128_digest(json.dumps(rules).encode())
 
 
-def _stored(workspace: Workspace) -> tuple[dict[str, Array], Array]:
-    """The index, and the pairs for which it is missing or out of date."""
+def _stored(workspace: Workspace, among: Array) -> tuple[dict[str, Array], Array]:
+    """Each pair's warnings with the versions that they are of, and which of `among` are out of date."""
     state = workspace.state
-    index = {"a": state.records.version[state.pairs.a], "b": state.records.version[state.pairs.b]}
+    index = {side: np.full(len(state.pairs), -1, np.int32) for side in "ab"}
     index["cautions"] = np.zeros(len(state.pairs), np.uint8)
-    stale = np.ones(len(state.pairs), bool)
     pieces = workspace.store.cache(_NAME)
     if len(pieces) > 1 and pieces[0] == _edition(workspace):
-        old = pa.concat_tables(map(unpack, pieces[1:]))[: len(stale)]
-        index["cautions"][: len(old)] = numbers(old["cautions"])
-        stale[: len(old)] = (numbers(old["a"]) != index["a"][: len(old)]) | (
-            numbers(old["b"]) != index["b"][: len(old)]
-        )
-    return index, np.flatnonzero(stale)
+        old = pa.concat_tables(map(unpack, pieces[1:]))[: len(state.pairs)]
+        for name, column in index.items():
+            column[: len(old)] = numbers(old[name])
+    a, b = state.records.version[state.pairs.a], state.records.version[state.pairs.b]
+    stale = np.flatnonzero(among & ((index["a"] != a) | (index["b"] != b)))
+    index["a"][stale], index["b"][stale] = a[stale], b[stale]
+    return index, stale
 
 
-def ready_cautions(workspace: Workspace) -> Array | None:
-    index, stale = _stored(workspace)
-    return None if len(stale) else index["cautions"]
+def unchecked(workspace: Workspace, among: Array) -> int:
+    return len(_stored(workspace, among)[1])
 
 
-def index_cautions(workspace: Workspace, progress: Progress = silent) -> Array:
-    index, stale = _stored(workspace)
+def index_cautions(workspace: Workspace, among: Array, progress: Progress = silent) -> Array:
+    """Each pair's warnings, up to date for those marked in `among`."""
+    index, stale = _stored(workspace, among)
     lists = site_lists(workspace.settings)
     for start in range(0, len(stale), _AT_ONCE):
-        progress("Checking every pair for warnings", start / len(stale))
+        progress("Checking the pairs for warnings", start / len(stale))
         pairs = stale[start : start + _AT_ONCE]
         table = workspace.details.table(interleave(index["a"][pairs], index["b"][pairs]), FIELDS_READ)
         rows = [

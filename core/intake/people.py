@@ -20,7 +20,7 @@ from ..arrays import (
     texts,
     whole,
 )
-from ..model import FIELDS
+from ..model import DEMOGRAPHICS, FIELDS
 from .dates import DateReader, joined_dates
 from .faults import Faults
 from .sheet import Sheet
@@ -116,18 +116,20 @@ def digests(table: Table, names: list[str]) -> Array:
 
     def hashed(start: int) -> Array:
         part = table.slice(start, _HASHED_AT_ONCE)
-        ours = [part[name] if name in names else "" for name in FIELDS]
         theirs = [
-            pc.if_else(filled(part[name]), pc.binary_join_element_wise(f"\x1e{name}", part[name], "="), "")
-            for name in sorted(set(names) - FIELDS.keys())
+            pc.if_else(filled(part[name]), pc.binary_join_element_wise(f"\x1e{name}=", part[name], ""), "")
+            for name in sorted(set(names) - DEMOGRAPHICS.keys())
         ]
-        rows = pc.binary_join_element_wise(*ours, pc.binary_join_element_wise("", *theirs, ""), "\x1f")
+        rows = pc.binary_join_element_wise(*theirs, "") if theirs else blanks(part.num_rows)
+        if len(theirs) < len(names):
+            ours = (part[name] if name in names else "" for name in DEMOGRAPHICS)
+            rows = pc.ascii_rtrim(pc.binary_join_element_wise(rows, *ours, "\x1f"), "\x1f")
         codes, rows = (
             encoded(rows) if len(names) < 4 else (slice(None), whole(rows))
         )  # few columns repeat a lot
         rows = rows.view(pa.binary())
         found = np.fromiter(map(xxhash.xxh3_64_intdigest, numbers(rows)), np.uint64, len(rows))
-        return np.where(numbers(pc.binary_length(rows)) > len(FIELDS), found, 0)[codes]
+        return np.where(filled(rows), found, 0)[codes]
 
     if not names or not table.num_rows:
         return np.zeros(table.num_rows, np.uint64)

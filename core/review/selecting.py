@@ -1,12 +1,15 @@
 """Finding and ordering the pairs that a selection describes."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Array, highest, scrambled
 from ..clock import NEVER
+from ..compare import index
 from ..model import Origin, Scale, Verdict
+from ..progress import Progress, silent
 from ..summary import places, standing, workload
 from ..team import double_review, handouts
 from ..workspace import Workspace
@@ -32,16 +35,27 @@ def _described(workspace: Workspace, selection: Selection) -> Array:
         chosen &= places.versions_at(workspace, *selection.newer)[places.newer_versions(workspace)]
     if selection.overlap is not None:
         chosen &= places.overlaps(workspace)[selection.overlap]
-    if selection.caution:
-        from ..compare.index import index_cautions
-
-        chosen &= index_cautions(workspace) & selection.caution > 0
     if selection.pairs is not None:
         chosen &= np.isin(np.arange(len(pairs)), np.array(selection.pairs, int), kind="table")
     for word in selection.search.replace(",", " ").split():
         found = [workspace.details.containing(name, word) for name in ("id", "last_name", "first_name")]
         chosen &= _either(workspace, found[0] | found[1] | found[2])
+    if selection.caution:
+        chosen &= (
+            index.index_cautions(workspace, chosen & in_state(workspace, selection)) & selection.caution > 0
+        )
     return chosen
+
+
+def is_ready(workspace: Workspace, selection: Selection) -> bool:
+    """False while it would take comparing pairs for their warnings, which `make_ready` does."""
+    return not selection.caution or not index.unchecked(
+        workspace, matching(workspace, replace(selection, caution=0))
+    )
+
+
+def make_ready(workspace: Workspace, selection: Selection, progress: Progress = silent) -> None:
+    index.index_cautions(workspace, matching(workspace, replace(selection, caution=0)), progress)
 
 
 def _either(workspace: Workspace, versions: Array) -> Array:

@@ -87,7 +87,11 @@ class Bench:
         tell("search", self.timed(page.refresh))
         page.search.clear()
         if "--warnings" in sys.argv:
-            tell("first filter by warning", self.timed(lambda: (filtered("caution", 255), self.idle())))
+            for name, period in (("a month", filters["period"]), ("all pairs", None)):
+                page.filters.period.choose(period)
+                page.filters.boxes["caution"].choose(255)
+                tell(f"first filter by warning, {name}", self.timed(lambda: (page.refresh(), self.idle())))
+            tell("later filter by warning", filtered("caution", 1))
 
     def work(self, folder):
         from matchdesk.core.facts import whole_span

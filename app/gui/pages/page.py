@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from ....core.compare.index import ready_cautions
+from ....core.review.selecting import is_ready
 from ....core.review.selection import Selection
 from ..desk import Desk
 from ..widgets import Part, column, guarded, label, row
@@ -42,10 +42,11 @@ class Page(QWidget):
         self.desk.go("Pairs", selection)
 
     def when_ready(self, selection: Selection, then: Callable[[], object]) -> None:
-        """A filter on warnings needs every pair compared once, which is the worker's job."""
-        if selection.caution and ready_cautions(self.desk.workspace) is None:
+        """A filter on warnings needs its pairs compared once, which is the worker's job."""
+        if not is_ready(self.desk.workspace, selection):
             self.desk.run(
-                "index_cautions",
+                "make_ready",
+                selection,
                 title="Checking for warnings",
                 topic="warnings",
                 done=lambda _: self.when_ready(selection, then),
