@@ -96,7 +96,7 @@ def grid_table(grid: Grid, width: float) -> Table:
     return Table(
         rows,
         widths,
-        style=[*style, *_padding(4, 3.8 if any(row[0].note for row in cells) else 2.6)],
+        style=[*style, *_padding(4, 3.2 if any(row[0].note for row in cells) else 2.6)],
         repeatRows=1,
         spaceAfter=8,
     )

@@ -26,7 +26,7 @@ def _edition(workspace: Workspace) -> bytes:
 def _stored(workspace: Workspace, among: Array) -> tuple[dict[str, Array], Array]:
     """Each pair's warnings with the versions that they are of, and which of `among` are out of date."""
     state = workspace.state
-    index = {side: np.full(len(state.pairs), -1, np.int32) for side in "ab"}
+    index: dict[str, Array] = {side: np.full(len(state.pairs), -1, np.int32) for side in "ab"}
     index["cautions"] = np.zeros(len(state.pairs), np.uint8)
     pieces = workspace.store.cache(_NAME)
     if len(pieces) > 1 and pieces[0] == _edition(workspace):
