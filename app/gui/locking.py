@@ -35,6 +35,7 @@ class IdleWatch(QObject):
         if not minutes:
             self.last_activity = time.time()
         elif time.time() - self.last_activity > 60 * minutes:
+            self.last_activity = time.time()
             self.idle.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

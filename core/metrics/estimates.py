@@ -10,7 +10,7 @@ SMALLEST_STRATUM = 50
 PILOT = 10
 BATCH = 10
 # Added to each stratum's hits and misses for its variance, so that seeing no errors is not certainty.
-SMOOTHING = 0.3
+SMOOTHING = 0.45
 # A little under 2.5%, because stopping as soon as the interval is narrow enough favours lucky samples.
 TAIL = 0.02
 

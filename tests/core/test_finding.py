@@ -5,7 +5,7 @@ import pytest
 from matchdesk.core.demo.hospital import Hospital
 from matchdesk.core.finding.finding import find_duplicates
 from matchdesk.core.importing.request import Request
-from matchdesk.core.model import FIELDS
+from matchdesk.core.model import FIELDS, Origin
 from matchdesk.core.problems import Cancelled
 from support import CASES, as_csv, exported, needs_cases
 
@@ -30,9 +30,9 @@ def extract(tmp_path):
 
 def test_the_demo_hospitals_duplicates_are_found(workspace, extract):
     path, true = extract
-    first = find_duplicates(workspace, Request(path), limit=100)
+    first = find_duplicates(workspace, Request(path, origin=Origin.AUDIT), limit=100)
     assert len(queued(workspace) & true) >= 95
-    rest = find_duplicates(workspace, Request(path))
+    rest = find_duplicates(workspace, Request(path, origin=Origin.AUDIT))
     found = queued(workspace)
     assert len(found & true) >= 0.99 * len(true) and len(found) <= 1.5 * len(true)
     assert (first.queued, rest.known) == (100, 100) and rest.reduction_ratio.value > 0.95

@@ -16,7 +16,7 @@ JANUARY = Period.parse("2026-01")
 
 @pytest.mark.parametrize("population", list(populations()), ids=lambda population: population[0])
 def test_the_interval_covers_the_truth(population):
-    coverage, reviews, simple = simulate(*population[1:], runs=150)
+    coverage, reviews, simple = simulate(*population[1:], runs=300)
     assert coverage >= 0.93
     assert reviews <= simple / 4 or "splink" not in population[0]
 

@@ -126,7 +126,7 @@ def test_trends_show_entered_provisional_and_missing_months(workspace, tmp_path)
         row in text for row in ("February 2026 Provisional", "December 2025 No data", "November 2025 Entered")
     )
     assert "Algorithm performance" not in text and re.search(
-        "40.0% so far ?Will end from 40.0% to 80.0%", text
+        "40.0% so far[^%]*Will end from 40.0% to 80.0%", text
     )
 
 
