@@ -57,6 +57,8 @@ def by_value(column: Texts, convert: Callable[[str], Any], dtype: Any) -> Array:
 
 def positions(wanted: Any, among: Any) -> Array:
     """Where each wanted value first stands in `among`, or -1."""
+    if not len(among):
+        return np.full(len(wanted), -1, np.int32)
     if len(wanted) * 8 > len(among):
         return numbers(pc.index_in(wanted, value_set=whole(among)).fill_null(-1)).copy()
     # Hashing a few wanted values is far cheaper than hashing millions of known ones.
@@ -65,14 +67,21 @@ def positions(wanted: Any, among: Any) -> Array:
     return np.append(present, -1)[numbers(found)]
 
 
+def gathered(table: Table, rows: Array) -> Table:
+    """`table.take`, without first copying every column into one piece."""
+    wanted = np.zeros(table.num_rows, bool)
+    wanted[rows] = True
+    return table.filter(wanted).take(np.searchsorted(np.flatnonzero(wanted), rows))
+
+
 def winners(group: Array, groups: int, *ranks: Array) -> Array:
     """For each group, the row that is highest by the ranks in turn (the last of equals), or -1."""
     best = np.full(groups, -1, np.int64)
     best[group] = np.arange(len(group))
     rows = np.flatnonzero(np.bincount(group, minlength=groups)[group] > 1)
     for rank in ranks:
-        if not len(rows):
-            break
+        if not len(rows) or rank.min() == rank.max():
+            continue
         values, among = rank[rows], group[rows]
         rows = rows[values == highest(among, groups, values, values.min())[among]]
     best[group[rows]] = rows
@@ -88,6 +97,20 @@ def highest(group: Array, groups: int, values: Array, default: Any) -> Array:
 def firsts(codes: Array) -> Array:
     """The row of each code's first appearance, for codes numbered in that order."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+
+
+def first_rows(values: Array) -> Array:
+    """For each row, the first that has its value. The values are small whole numbers."""
+    rows = np.arange(len(values), dtype=np.int32)
+    first = np.full(int(values.max(initial=0)) + 1, len(values), np.int32)
+    np.minimum.at(first, values, rows)
+    return first[values]
+
+
+def renumbered(values: Array) -> Array:
+    """Small whole numbers, numbered from 0 in order of first appearance."""
+    first = first_rows(values)
+    return (np.cumsum(first == np.arange(len(values)), dtype=np.int32) - 1)[first]
 
 
 def interleave(left: Array, right: Array) -> Array:

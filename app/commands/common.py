@@ -82,14 +82,19 @@ def with_secret(address: str, action: Callable[[str], T], new: bool = False) -> 
 @contextlib.contextmanager
 def opened(address: str, changes: bool = False) -> Iterator["Workspace"]:
     """With `changes`, a backup is made first if one is due."""
+    from ...core.store.access import unlock
     from ...core.store.events import Kind
-    from ...core.workspace import Workspace
 
-    # These load while the key is derived and the file is read, which leave the interpreter free.
-    threading.Thread(
-        target=lambda: [import_module(name) for name in ("scipy.sparse.csgraph", "pandas")]
-    ).start()
-    with with_secret(address, lambda secret: Workspace.open(address, secret)) as workspace:
+    def open_with(secret: str) -> "Workspace":
+        access = unlock(address, secret)
+        from ...core.workspace import Workspace
+
+        return Workspace(access)
+
+    # These load while the passphrase is typed, the key derived and the file read.
+    ahead = ("...core.workspace", "pandas", "scipy.sparse.csgraph")
+    threading.Thread(target=lambda: [import_module(name, __package__) for name in ahead]).start()
+    with with_secret(address, open_with) as workspace:
         workspace.record(Kind.OPEN, {"through": "command line"})
         if changes:
             from ...core.safety.upkeep import keep_up

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from .. import clock
-from ..arrays import Array, Table, Texts, encoded, filled, firsts, in_parallel, interleave, numbers, pc, texts
+from ..arrays import Array, Table, Texts, encoded, filled, first_rows, firsts, interleave, numbers, pc, renumbered, texts
 from ..intake.cells import Cells
 from ..intake.pairs import PairList
 from ..intake.people import digests
@@ -24,50 +24,52 @@ from ..zones import instants
 IMPORTED = "imported"
 
 
-def new_versions(workspace: Workspace, pairs: PairList, record: Array) -> tuple[Table, Table, Array]:
-    """The versions not yet stored, their digests, and the version of each side of each pair in turn."""
+def batch_of(workspace: Workspace, pairs: PairList, record: Array) -> Batch:
+    """Versions that are stored already, or that the list repeats, are left out."""
     state, details = workspace.state, workspace.details
     people, shown = pairs.people, interleave(pairs.left, pairs.right)
     described = [name for name in people.column_names if name not in ("source", "id")]
-    kinds = (
-        [name for name in described if name in DEMOGRAPHICS],
-        [n for n in described if n not in DEMOGRAPHICS],
-    )
-    demographics, rest = (digests(people, names) for names in kinds)
+    others = [name for name in described if name not in DEMOGRAPHICS]
+    demographics = digests(people, [name for name in described if name in DEMOGRAPHICS])
+    rest = digests(people, others)
 
     # Stored versions come first, so that a repeat of one takes its number.
     stored = len(state.versions)
-    records = np.concatenate((state.versions.record, record[shown]))
-    content = np.concatenate(
-        (details.digests("demographics") + 3 * details.digests("rest"), (demographics + 3 * rest)[shown])
-    )
-    same_as = np.arange(len(records))
-    repeated = np.flatnonzero(np.bincount(records)[records] > 1)
-    if len(repeated):
-        contents, _ = encoded(pa.array(content[repeated]))
-        codes, _ = encoded(pa.array(contents.astype(np.int64) << 32 | records[repeated]))
-        same_as[repeated] = repeated[firsts(codes)[codes]]
-    is_new = same_as[stored:] == np.arange(stored, len(records))
-    number = np.concatenate((np.arange(stored), stored + np.cumsum(is_new) - 1))
-    rows = shown[is_new]
+    same_as = _first_alike(
+        np.concatenate((state.versions.record, record[shown])),
+        np.concatenate(
+            (details.digests("demographics") + 3 * details.digests("rest"), (demographics + 3 * rest)[shown])
+        ),
+    )[stored:]
+    is_new = same_as == np.arange(stored, stored + len(shown))
+    number = np.concatenate((np.arange(stored), stored + np.cumsum(is_new) - 1), dtype=np.int32)
+    new = shown[is_new]
 
+    owner, known = record[new], len(state.records)
     # Rows that were left out may have taken record numbers, which must have no gaps.
-    owner, known = record[rows], len(state.records)
-    owner[owner >= known] = known + encoded(pa.array(owner[owner >= known]))[0]
-    bare = (demographics[rows] == 0) & _no_own_columns(people, kinds[1])[rows]
-    masked = numbers(pc.starts_with(people["ssn"], "***"))[rows] if "ssn" in described else bare & False
-    hashes = pa.table(
-        {
-            "record": owner,
-            "bare": bare,
-            "masked": masked,
-            "demographics": demographics[rows],
-            "rest": rest[rows],
-        }
+    unknown = owner >= known
+    owner[unknown] = known + renumbered(owner[unknown])
+    bare = (demographics[new] == 0) & _no_own_columns(people, others)[new]
+    masked = numbers(pc.starts_with(people["ssn"], "***"))[new] if "ssn" in described else bare & False
+    traits = {"record": owner, "bare": bare, "masked": masked}
+    return Batch(
+        row_table(pairs, number[same_as], workspace.zone, undated_now=False),
+        remark_table(pairs),
+        people.select([name for name in people.column_names if name == "id" or filled(people[name]).any()]),
+        new,
+        pa.table(traits | {"demographics": demographics[new], "rest": rest[new]}),
     )
-    kept = [name for name in people.column_names if name == "id" or filled(people[name]).any()]
-    versions = pa.table(in_parallel(lambda name: people[name].take(rows), kept), names=kept)
-    return versions, hashes, number[same_as[stored:]].astype(np.int32)
+
+
+def _first_alike(records: Array, content: Array) -> Array:
+    """For each row, the first that has the same record and content."""
+    first = first_rows(records)
+    # Most records have one version, which spares hashing them.
+    changed = np.flatnonzero(content != content[first])
+    contents, _ = encoded(pa.array(content[changed]))
+    codes, _ = encoded(pa.array(contents.astype(np.int64) << 32 | records[changed]))
+    first[changed] = changed[firsts(codes)[codes]]
+    return first
 
 
 def _no_own_columns(people: Table, names: list[str]) -> Array:
@@ -128,7 +130,7 @@ def remark_table(pairs: PairList) -> Table:
 def import_event(workspace: Workspace, batch: Batch, sightings: bool, about: dict[str, Any]) -> Event:
     body = {
         "batch": uuid.uuid4().hex,
-        "versions": batch.versions.num_rows,
+        "versions": len(batch.new),
         "sightings": batch.rows.num_rows if sightings else 0,
         "rows": batch.rows.num_rows,
         "remarks": batch.remarks.num_columns > 0,

@@ -1,7 +1,6 @@
 """Verdicts made elsewhere, for pairs that are already imported."""
 
 import numpy as np
-import pyarrow as pa
 
 from ..arrays import Array, interleave
 from ..intake.pairs import PairList
@@ -55,4 +54,4 @@ class Decider(Importer):
         pairs = pairs.only(pairs.cells.verdict > 0)
         shown = self.workspace.state.records.version[record[interleave(pairs.left, pairs.right)]]
         rows = batching.row_table(pairs, shown, self.workspace.zone, undated_now=True)
-        return Batch(pa.table({}), pa.table({}), rows, batching.remark_table(pairs))
+        return Batch(rows, batching.remark_table(pairs))

@@ -227,9 +227,7 @@ class Importer:
         """A place for faults that show only once the records are known."""
 
     def batch(self, pairs: PairList, record: Array) -> Batch:
-        versions, hashes, shown = batching.new_versions(self.workspace, pairs, record)
-        rows = batching.row_table(pairs, shown, self.workspace.zone, undated_now=False)
-        return Batch(versions, hashes, rows, batching.remark_table(pairs))
+        return batching.batch_of(self.workspace, pairs, record)
 
     def describe(self) -> dict[str, Any]:
         request = self.request

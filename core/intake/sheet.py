@@ -16,6 +16,7 @@ from .limits import MOST_COLUMNS, MOST_ROWS, require_within
 
 HEADER_WITHIN = 60  # rows
 _SPACE = " \t\r\n\u00a0\u200b\u200e\u200f\ufeff\u202f\u3000"
+_SPACE_EDGES = [np.isin(np.arange(256), [space.encode()[end] for space in _SPACE]) for end in (0, -1)]
 _TOTAL = (
     r"^[\s*=#(-]*(((grand|sub)[ -]?)?totals?( [a-z ]+)?|average|avg|mean|sum|count|(number|no\.?) of [a-z ]+"
     r"|(row|record|pair)s?( count| in [a-z]+|:)|[\d,.]+ (row|record|pair|duplicate)s?( [a-z ]+)?)"
@@ -106,8 +107,20 @@ def has_control_characters(column: Texts) -> bool:
     return np.frombuffer(column.buffers()[2] or b"", np.uint8).min(initial=32) < 32
 
 
+def _edged_with(column: Texts, first: Array, last: Array) -> bool:
+    """Whether a cell may begin or end with a marked byte. Far cheaper than trimming and finding no change."""
+    _, offsets, data = column.buffers()
+    if not data:
+        return False
+    bounds = np.frombuffer(offsets, np.int32)[column.offset : column.offset + len(column) + 1]
+    text = np.frombuffer(data, np.uint8)
+    return first[text.take(bounds[:-1], mode="clip")].any() or last[text.take(bounds[1:] - 1, mode="clip")].any()
+
+
 def _clean(column: Texts) -> Texts:
-    column = pc.utf8_trim(whole(column), _SPACE)
+    column = whole(column)
+    if _edged_with(column, *_SPACE_EDGES):
+        column = pc.utf8_trim(column, _SPACE)
     if has_control_characters(column):
         column = pc.replace_substring_regex(column, r"[\x00-\x1f]+", " ")
     # What spreadsheets and our own exports put round a value to keep it text.

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Texts, encoded, filled, pc, positions, whole
+from ..arrays import Array, Texts, encoded, filled, pc, positions
 
 
 def sources(source: Texts, facility: Texts, per_facility: bool) -> Texts:
@@ -19,7 +19,7 @@ def keys(source: Texts, id_: Texts) -> Texts:
 def record_numbers(new_keys: Texts, known_keys: Texts, known_records: Array) -> Array:
     """The record of each key; unknown keys get the next numbers, in order of appearance."""
     codes, distinct = encoded(new_keys)
-    found = positions(distinct, whole(known_keys)) if len(known_keys) else np.full(len(distinct), -1)
+    found = positions(distinct, known_keys)
     records = np.append(known_records, -1)[found]
     unknown = found < 0
     records[unknown] = known_records.max(initial=-1) + 1 + np.arange(unknown.sum())

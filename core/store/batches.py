@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
 
-from ..arrays import Table, blanks, in_parallel
+from ..arrays import Array, Table, blanks, gathered, in_parallel
 from ..progress import Progress
-from .blobs import SEPARATOR, folded, pack, unfolded, unpack
+from .blobs import SEPARATOR, folded, pack, pack_each_row, unfolded, unpack
 from .store import Store
 
 NOTE = "\x1fnote"  # among the remarks; no heading can have this name
@@ -19,40 +20,50 @@ COLUMN_ROWS = 100_000
 INDEXED = ("source", "id", "first_name", "last_name", "facility", "department", "registrar", "created")
 
 
+Piece = tuple[str, int, bytes]  # a part's name, the piece's number in it, and its data
+
+
 @dataclass(frozen=True)
 class Batch:
-    """`versions` and `digests` have a row for each new version of a record; the others, a row a sighting."""
+    """`new` lists the rows of `people` that are new versions, and `digests` has a row for each of those."""
 
-    versions: Table
-    digests: Table  # record, bare, masked, demographics, rest
-    rows: Table
-    remarks: Table  # a file's notes and its other columns
+    rows: Table  # a row a sighting
+    remarks: Table  # likewise: a file's notes and its other columns
+    people: Table = None
+    new: Array = field(default_factory=lambda: np.zeros(0, int))
+    digests: Table = None  # record, bare, masked, demographics, rest
 
-    def _places(self) -> Iterator[tuple[str, int, Table]]:
-        indexed = self.versions.select([name for name in INDEXED if name in self.versions.column_names])
-        parts = {
-            "versions": (folded(self.versions, CHUNK_ROWS), 1),
-            "remarks": (folded(self.remarks, CHUNK_ROWS), 1),
-        }
-        for table, rows in ((self.digests, COLUMN_ROWS), (folded(indexed, COLUMN_ROWS), 1)):
-            parts |= {f"column:{name}": (table.select([name]), rows) for name in table.column_names}
-        for start in range(0, max(1, self.rows.num_rows), COLUMN_ROWS):  # a complete list may be empty
-            yield "rows", start // COLUMN_ROWS, self.rows.slice(start, COLUMN_ROWS)
-        for part, (table, rows) in parts.items():
-            for start in range(0, table.num_rows if table.num_columns else 0, rows):
-                yield part, start // rows, table.slice(start, rows)
+    def _version_pieces(self, start: int) -> list[Piece]:
+        versions = gathered(self.people, self.new[start : start + COLUMN_ROWS])
+        indexed = versions.select([name for name in INDEXED if name in versions.column_names])
+        pieces = _chunked("versions", versions, start)
+        for table in (self.digests.slice(start, COLUMN_ROWS), folded(indexed, COLUMN_ROWS)):
+            for name in table.column_names:
+                pieces.append((f"column:{name}", start // COLUMN_ROWS, pack(table.select([name]))))
+        return pieces
 
-    def pieces(self, progress: Progress) -> Iterator[tuple[str, int, bytes]]:
-        places = list(self._places())
+    def _row_pieces(self, start: int) -> list[Piece]:
+        rows = ("rows", start // COLUMN_ROWS, pack(self.rows.slice(start, COLUMN_ROWS)))
+        remarks = self.remarks.slice(start, COLUMN_ROWS)
+        return [rows, *(_chunked("remarks", remarks, start) if remarks.num_columns else ())]
+
+    def pieces(self, progress: Progress) -> Iterator[Piece]:
+        """Made a slice at a time, so that the file's text is never in memory twice."""
+        # A complete list may be empty, and still has its one piece of rows.
+        steps = [(self._row_pieces, start) for start in range(0, max(1, self.rows.num_rows), COLUMN_ROWS)]
+        steps += [(self._version_pieces, start) for start in range(0, len(self.new), COLUMN_ROWS)]
         pool = ThreadPoolExecutor(2)  # compresses while the caller encrypts
         try:
-            packed = pool.map(pack, (table for _, _, table in places))
-            for done, ((part, number, _), data) in enumerate(zip(places, packed, strict=True)):
-                if done % 64 == 0:
-                    progress("Saving", done / len(places))
-                yield part, number, data
+            for done, pieces in enumerate(pool.map(lambda step: step[0](step[1]), steps)):
+                progress("Saving", done / len(steps))
+                yield from pieces
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _chunked(part: str, table: Table, start: int) -> list[Piece]:
+    chunks = pack_each_row(folded(table, CHUNK_ROWS))
+    return [(part, number, data) for number, data in enumerate(chunks, start // CHUNK_ROWS)]
 
 
 class Batches:

@@ -8,13 +8,19 @@ SEPARATOR = "\x1f"  # intake leaves no control character in any value
 _LENGTH = 8
 
 
-def pack(table: Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, table.schema) as stream:
-        stream.write_table(table)
-    plain = sink.getvalue()
+def _compressed(stream: bytes) -> bytes:
     # One frame for the whole table: Arrow's own compression pays its overhead for every buffer.
-    return plain.size.to_bytes(_LENGTH, "little") + pa.Codec("zstd", 1).compress(plain, asbytes=True)
+    return len(stream).to_bytes(_LENGTH, "little") + pa.Codec("zstd", 1).compress(stream, asbytes=True)
+
+
+def pack(table: Table) -> bytes:
+    messages = (table.schema, *table.to_batches())
+    return _compressed(b"".join(message.serialize() for message in messages))
+
+
+def pack_each_row(table: Table) -> list[bytes]:
+    schema = table.schema.serialize()
+    return [_compressed(b"".join((schema, row.serialize()))) for row in table.to_batches(1)]
 
 
 def unpack(data: bytes) -> Table:
@@ -26,10 +32,8 @@ def folded(table: Table, rows: int) -> Table:
     """Text with each run of `rows` values joined into one. Offsets would double its size."""
     starts = pa.array([*range(0, table.num_rows, rows), table.num_rows], pa.int32())
 
-    def fold(column: Texts) -> Texts:
-        return pc.binary_join(pa.ListArray.from_arrays(starts, whole(column)), SEPARATOR)
-
-    return pa.table(in_parallel(fold, table.columns), names=table.column_names)
+    lists = (pa.ListArray.from_arrays(starts, whole(column)) for column in table.columns)
+    return pa.table([pc.binary_join(runs, SEPARATOR) for runs in lists], names=table.column_names)
 
 
 def unfolded(table: Table) -> Table:

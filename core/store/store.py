@@ -16,6 +16,7 @@ from .schema import batches, caches, log
 
 # A reviewer's decision never waits for more than this much of someone else's writing.
 TRANSACTION_BYTES = 1 << 21
+CHECKPOINT_EVERY = 8  # such transactions
 
 _undone = log.alias("undone")
 _EVENTS = (
@@ -155,9 +156,12 @@ class Store:
         return None
 
     def _insert(self, table: Any, rows: Iterable[dict[str, Any]]) -> None:
-        for group in _transactions(rows):
+        for done, group in enumerate(_transactions(rows), 1):
             with self._transaction() as connection:
                 connection.execute(insert(table), group)
+            # The write-ahead log is then used again, and does not grow to the size of the import.
+            if done % CHECKPOINT_EVERY == 0:
+                self.checkpoint()
 
     def write_batch(self, batch: str, pieces: Iterable[tuple[str, int, bytes]]) -> str:
         """Nobody reads these until an event names the batch. Returns the digest for that event to hold."""

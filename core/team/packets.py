@@ -20,7 +20,6 @@ from ..review import selecting
 from ..review.selection import TO_REVIEW, Selection
 from ..safety.verifying import verify
 from ..state.register import Import
-from ..store.batches import Batch
 from ..store.events import Event, Kind
 from ..wording import counted
 from ..workspace import Workspace
@@ -60,15 +59,12 @@ def _copy(
         seen.day[sightings], seen.origin[sightings], seen.score[sightings], *nothing, *[blanks(count)] * 3
     )
     pairs = PairList(people, 2 * rows, 2 * rows + 1, rows, cells, Scale.RANK, {})
-    versions, hashes, numbered = batching.new_versions(
-        target, pairs, identifying.record_numbers(target, people)
-    )
-    table = batching.row_table(pairs, numbered, target.zone, undated_now=True)
-    table = table.set_column(table.column_names.index("scale"), "scale", pa.array(seen.scale[sightings]))
-    remarks = (
-        source.details.all_remarks(source.state.imports[seen.batch[sightings[0]]]) if source.packet else None
-    )
-    batch = Batch(versions, hashes, table, pa.table({}) if remarks is None else remarks)
+    batch = batching.batch_of(target, pairs, identifying.record_numbers(target, people))
+    scale = batch.rows.column_names.index("scale")
+    batch = replace(batch, rows=batch.rows.set_column(scale, "scale", pa.array(seen.scale[sightings])))
+    entry = source.state.imports[seen.batch[sightings[0]]]
+    if source.packet and (remarks := source.details.all_remarks(entry)) is not None:
+        batch = replace(batch, remarks=remarks)
     batching.publish(target, batch, batching.import_event(target, batch, True, about), silent)
 
 

@@ -11,6 +11,7 @@ SHAPES = {
     "no-scores": {"scores": False},
     "all-decided": {"decided": 1.0},
     "none-decided": {"decided": 0.0},
+    "long-log": {"decided": 0.0},  # see history.py
 }
 
 
@@ -81,16 +82,40 @@ def write_pairs(path, count, seed, group=2, scores=True, decided=0.6):
         for name, column in people.items()
         for side, rows in (("a", left), ("b", right))
     }
+    _write(columns, path)
+    return people["id"], columns
+
+
+def _write(columns, path):
     pa.csv.write_csv(pa.table(columns), path, pa.csv.WriteOptions(quoting_style="none"))
+
+
+def write_companions(folder, ids, columns, seed):
+    """What the other commands read: verdicts for a tenth of the pairs, the truth, blocks and facts."""
+    rng, pairs = np.random.default_rng(seed), len(ids) // 2
+    some = rng.choice(pairs, pairs // 10, replace=False)
+    sides = {name: columns[name] for name in ("id_a", "id_b")}
+    verdicts = pa.array(["false", "true"]).take(rng.integers(0, 2, len(some)))
+    _write({name: side.take(some) for name, side in sides.items()} | {"verdict": verdicts}, folder / "verdicts.csv")
+    _write(sides | {"probability": rng.random(pairs).round(6)}, folder / "scored.csv")
+    number = np.arange(len(ids))
+    strays = np.where(rng.random(len(ids)) < 0.2, len(ids) + number, number)
+    _write({"id": ids, "entity_id": np.where(strays == number, number // 2, strays)}, folder / "truth.csv")
+    _write({"id": ids[:pairs], "block": strays[:pairs] // 8}, folder / "blocks.csv")
+    months = [f"{year}-{month:02}" for year in (2025, 2026) for month in range(1, 13)]
+    _write({"Month": months, "EDS": [20 * pairs] * 24, "TRP": [pairs] * 24}, folder / "facts.csv")
 
 
 if __name__ == "__main__":
     import sys
     import time
+    from pathlib import Path
 
     import pandas as pd
 
-    write_pairs(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), **SHAPES[sys.argv[4]])
+    folder, count, seed, shape = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), SHAPES[sys.argv[4]]
+    write_companions(folder, *write_pairs(folder / "pairs.csv", count, seed, **shape), seed)
+    write_pairs(folder / "more.csv", count // 10, seed + 1, **shape)
     start = time.perf_counter()
-    pd.read_csv(sys.argv[1], dtype=str)
+    pd.read_csv(folder / "pairs.csv", dtype=str)
     print(f"baseline\t{time.perf_counter() - start}")
