@@ -8,14 +8,13 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from ..core.problems import Cancelled, Problem
 from ..core.progress import Progress, silent
 from .crashes import describe_bug
 
-Job = Callable[..., Any] | str  # a string names a function in `jobs`, which the window need not import
+Job = Callable[..., Any]  # a function that pickle can name
 
 
 class Worker:
@@ -33,12 +32,12 @@ class Worker:
         self._process.start()
         far.close()
 
-    def call(self, access: Any, job: Job, *args: Any, on_progress: Progress = silent, **options: Any) -> Any:
+    def call(self, access: Any, job: Job, *args: Any, on_progress: Progress = silent) -> Any:
         self._cancel.value = 0
         try:
             if self._process is None or not self._process.is_alive():
                 self._start()
-            self._pipe.send((access, job, args, options))
+            self._pipe.send((access, job, args))
             while (message := self._pipe.recv())[0] == "progress":
                 on_progress(*message[1])
         except (EOFError, OSError):
@@ -80,7 +79,7 @@ def _serve(pipe: Any, cancel: Any) -> None:
 
     with contextlib.suppress(EOFError, OSError):
         while True:
-            access, job, args, options = pipe.recv()
+            access, job, args = pipe.recv()
             try:
                 if workspace is not None and workspace.access != access:
                     workspace, _ = None, workspace.close()
@@ -90,10 +89,7 @@ def _serve(pipe: Any, cancel: Any) -> None:
                     workspace = workspace or Workspace(access)
                     workspace.catch_up()
                     args = (workspace, *args)
-                if isinstance(job, str):
-                    job = getattr(import_module(".jobs", __package__), job)
-                if "progress" in inspect.signature(job).parameters:
-                    options["progress"] = progress
+                options = {"progress": progress} if "progress" in inspect.signature(job).parameters else {}
                 answer = "done", job(*args, **options)
             except Exception as error:
                 answer = "failed", error if isinstance(error, Problem) else Problem(describe_bug(error))

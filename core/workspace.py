@@ -19,7 +19,8 @@ from .store.batches import Batch, Batches
 from .store.events import Event, Kind
 from .store.store import Behind
 
-SNAPSHOT_EVERY = 2000  # events
+SNAPSHOT_EVERY = 2000  # events, or pairs marked merged
+FOLLOWED_AT_ONCE = 500_000  # bytes of events
 
 
 class Workspace:
@@ -104,20 +105,23 @@ class Workspace:
         self.state.imports = list(self.register.imports)
         self.details = Details(self.state, self.batches)
         self.stale = False
-        self._saved_seq, self._imported = self.seq, False
+        self._unsaved = 0
         self._follow(self.store.events_after(self.seq), None, defer=False)
 
     def catch_up(self, fresh: Batch | None = None) -> bool:
         """Follows the log's tail. `fresh` spares reading back the batch that was just published."""
         events = self.store.events_after(self.seq)
-        defer = self.interactive and fresh is None
-        self._follow(events, fresh, defer)
+        self._follow(events, fresh, self.interactive)
         if self.register.per_facility != self.state.per_facility and any("ids" in e.body for e in events):
-            if defer:
+            if self.interactive:
                 self.stale = True
             else:
                 self.load()
         return bool(events)
+
+    def is_far_behind(self) -> bool:
+        """Loading a new snapshot on another thread would then serve the window better than following."""
+        return self.stale or self.store.bytes_after(self.seq) > FOLLOWED_AT_ONCE
 
     def _follow(self, events: list[Event], fresh: Batch | None, defer: bool) -> None:
         if not events:
@@ -133,8 +137,10 @@ class Workspace:
                 for entry in waiting:
                     self.absorb(self.state, entry, fresh if len(waiting) == 1 else None)
                 self.state.refresh()
-                self._imported = True
+                self._unsaved += SNAPSHOT_EVERY
+        merges = len(self.state.merges)
         self.state.apply(event for event in events if not self.stale or self._knows(event))
+        self._unsaved += len(events) + len(self.state.merges) - merges
         self.state.name_people(self.settings.get("people", {}))
         self.seq, self.head = events[-1].seq, events[-1].hash
 
@@ -195,10 +201,9 @@ class Workspace:
 
     def tidy(self) -> None:
         """Saves a snapshot if one is due, and folds the write-ahead log into the file."""
-        due = self._imported or self.seq - self._saved_seq >= SNAPSHOT_EVERY
-        if due and not self.stale:
+        if self._unsaved >= SNAPSHOT_EVERY and not self.stale:
             snapshot.save(self.store, self.state, self.seq, self.head)
-            self._saved_seq, self._imported = self.seq, False
+            self._unsaved = 0
         self.store.checkpoint()
 
 

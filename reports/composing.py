@@ -5,7 +5,7 @@ from ..core.evaluation.matching import Evaluation
 from ..core.summary.algorithm import DEFAULT_RATE
 from ..core.summary.summary import Summary
 from .document import SECTIONS, Document, Options, Section
-from .sections import indicators, operations, technical
+from .sections import algorithm, blocking, indicators, methods, operations, quality
 
 
 def period_report(summary: Summary, options: Options) -> Document:
@@ -16,9 +16,9 @@ def period_report(summary: Summary, options: Options) -> Document:
         "sources": operations.sources(summary, options.staff_names),
         "causes": operations.causes(summary),
         "workload": operations.workload(summary),
-        "quality": technical.quality(summary, options.staff_names),
-        "algorithm": technical.algorithm(summary),
-        "methods": technical.methods(summary),
+        "quality": quality.quality(summary, options.staff_names),
+        "algorithm": algorithm.algorithm(summary),
+        "methods": methods.methods(summary),
     }
     footer = (
         f"{'Issued' if options.issued else 'Prepared'} "
@@ -39,7 +39,7 @@ def period_report(summary: Summary, options: Options) -> Document:
 def analysis_report(found: Evaluation | Blocking) -> Document:
     if isinstance(found, Evaluation):
         section = Section(
-            "algorithm", "Scored pairs against the truth", technical.evaluation(found, DEFAULT_RATE)
+            "algorithm", "Scored pairs against the truth", algorithm.evaluation(found, DEFAULT_RATE)
         )
         return Document(
             "Matching evaluation",
@@ -49,5 +49,5 @@ def analysis_report(found: Evaluation | Blocking) -> Document:
             "Prepared with MatchDesk",
             [section],
         )
-    section = Section("algorithm", "What blocking kept and saved", technical.blocking(found))
+    section = Section("algorithm", "What blocking kept and saved", blocking.blocking(found))
     return Document("Blocking evaluation", "", "", "", "Prepared with MatchDesk", [section])

@@ -16,14 +16,10 @@ commands = typer.Typer()
 
 
 def _file_access(address: str) -> "FileAccess":
-    from ...core.store.cipher import FileAccess
+    from ...core.safety.upkeep import file_access
 
     with opened(address) as workspace:
-        if not isinstance(workspace.access, FileAccess):
-            raise Problem(
-                "This is for workspace files. A server's backups and passwords are its administrator's."
-            )
-        return workspace.access
+        return file_access(workspace)
 
 
 @commands.command()

@@ -3,34 +3,48 @@
 import threading
 from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
 
 from ...core import clock
 from ...core.facts import has_pairs, whole_span
 from ...core.period import Period
-from ...core.problems import Problem
+from ...core.problems import Cancelled, Problem
+from ...core.progress import Progress
+from ...core.review.selecting import make_ready
+from ...core.review.selection import Selection
 from ...core.review.session import Session
+from ...core.safety.upkeep import keep_up
 from ...core.store.access import Access
 from ...core.summary import standing
 from ...core.workspace import Workspace
-from ..worker import Job
-from . import widgets
+from ..worker import Job, Worker
 from .preferences import Preferences
 from .runner import Runner, Task
 
+PageName = Literal[
+    "Review",
+    "Pairs",
+    "Merges",
+    "Follow-ups",
+    "KPIs",
+    "Facts",
+    "Imports",
+    "Samples",
+    "Algorithm",
+    "Team",
+    "Audit",
+]
 FOLLOW_EVERY = 1000  # milliseconds
 UPKEEP_EVERY = 120_000
 
 
-def load(access: Access) -> Session:
+def load(access: Access, selection: Selection | None = None) -> Session:
     """Called off the window's thread."""
     workspace = Workspace(access)
     try:
-        session = Session(workspace)
+        session = Session(workspace, selection)
     except BaseException:
         workspace.close()
         raise
@@ -43,6 +57,7 @@ def _prepare(workspace: Workspace, period: Period) -> None:
     import_module("scipy.sparse.csgraph")
     standing.standing_surplus(workspace, standing.standing_pairs(workspace, period))
     standing.confirmed_duplicate_records(workspace, period)
+    workspace.state.patients()
     workspace.prepare_lookups()
     import_module(".pages.kpis", __package__)
 
@@ -54,12 +69,14 @@ class Desk(QObject):
     said = Signal(str)
     failed = Signal(str)
     page_wanted = Signal(str, object)
+    closing_wanted = Signal()
 
     def __init__(self, parent: QObject, session: Session, runner: Runner, preferences: Preferences) -> None:
         super().__init__(parent)
         self.session, self.runner, self.preferences = session, runner, preferences
         self._period: Period | None = None
-        self._reloading = False
+        self._reloading = self._warnings_due = self._unreachable = False
+        self._after_reload: list[Callable[[], object]] = []
         self._preparing = threading.Thread(target=_prepare, args=(session.workspace, self.period))
         soon = QTimer(self, singleShot=True, interval=200)
         self._timers = [soon, QTimer(self, interval=FOLLOW_EVERY), QTimer(self, interval=UPKEEP_EVERY)]
@@ -87,7 +104,7 @@ class Desk(QObject):
     def period(self, period: Period) -> None:
         self._period = period
 
-    def go(self, page: str, subject: object = None) -> None:
+    def go(self, page: PageName, subject: object = None) -> None:
         self.page_wanted.emit(page, subject)
 
     def run(
@@ -96,84 +113,98 @@ class Desk(QObject):
         *args: Any,
         title: str = "",
         topic: object = None,
+        gives_way: bool = False,
         done: Callable[[Any], object] = lambda _: None,
         failed: Callable[[Problem], object] | None = None,
-        **options: Any,
-    ) -> None:
-        """Runs `job(workspace, *args)` in the worker, then follows whatever it logged."""
+    ) -> Task:
+        """Runs `job(workspace, *args)` in the worker. `done` is called once the window has what it logged."""
         access = self.workspace.access
 
         def finish(result: Any) -> None:
             self.follow()
-            done(result)
+            self._after_reload.append(lambda: done(result)) if self._reloading else done(result)
 
-        def work(worker: Any, progress: Any) -> Any:
-            return worker.call(access, job, *args, on_progress=progress, **options)
+        def work(worker: Worker, progress: Progress) -> Any:
+            return worker.call(access, job, *args, on_progress=progress)
 
-        self.runner.start(
-            Task(work, finish, failed or (lambda problem: self.failed.emit(str(problem))), title, topic)
-        )
+        task = Task(work, finish, failed or self._fail, title, topic, gives_way)
+        self.runner.start(task)
+        return task
 
-    def export(self, parent: QWidget, what: str, **options: Any) -> None:
-        if path := widgets.ask_save(parent, f"Export {what}", f"{what}.xlsx", widgets.TABLE_FILES):
-            self.run(
-                "export",
-                what,
-                path,
-                title="Exporting",
-                done=lambda rows: self._exported(rows, path),
-                **options,
-            )
-
-    def _exported(self, rows: int, path: Path) -> None:
-        self.said.emit(f"Wrote {rows:,} rows to {path.name}. That file is not encrypted.")
+    def _fail(self, problem: Problem) -> None:
+        self.failed.emit(str(problem))
 
     def _tick(self) -> None:
         try:
-            self.session.log_views()
             self.follow()
+            if not self._reloading:
+                self.session.log_views()
         except Problem as problem:
-            self.failed.emit(str(problem))
+            self._unreachable = True
+            self._fail(problem)
+            return
+        if self._unreachable:
+            self._unreachable = False
+            self.said.emit("The workspace can be reached again.")
+        if self._warnings_due and not self.runner.tasks:
+            self._check_warnings()
 
     def follow(self) -> None:
-        news = self.workspace.catch_up()
-        if self.workspace.stale:
+        news = not self.workspace.is_far_behind() and self.workspace.catch_up()
+        if self.workspace.is_far_behind():
             self._reload()
         elif news:
             self.changed.emit()
 
     def keep_up(self) -> None:
+        self._warnings_due = True
         if not self.runner.tasks:
-            self.run("keep_up", topic="upkeep")
+            self.run(keep_up, topic="upkeep")
+
+    def _check_warnings(self) -> None:
+        """Ahead of anyone filtering by them."""
+
+        def interrupted(problem: Problem) -> None:
+            self._warnings_due = isinstance(problem, Cancelled)
+
+        self._warnings_due = False
+        self.run(make_ready, Selection(), gives_way=True, failed=interrupted)
 
     def _reload(self) -> None:
         if self._reloading:
             return
         self._reloading = True
-        self.session.save_place()
-        access, period = self.workspace.access, self.period
+        access, period, selection = self.workspace.access, self.period, self.session.selection
 
-        def work(worker: Any, _: Any) -> Session:
-            worker.call(access, "tidy")  # so that there is a snapshot to load
-            session = load(access)
+        def work(worker: Worker, progress: Progress) -> Session:
+            worker.call(access, Workspace.tidy)  # so that there is a snapshot to load
+            if selection.caution:
+                worker.call(access, make_ready, selection, on_progress=progress)
+            session = load(access, selection)
             _prepare(session.workspace, period)
             return session
 
         def give_up(problem: Problem) -> None:
-            self._reloading = False
-            self.failed.emit(str(problem))
+            self._reloaded()
+            self._fail(problem)
 
         self.runner.start(Task(work, self._adopt, give_up, "Loading the pairs"))
 
     def _adopt(self, session: Session) -> None:
-        old, self.session, self._reloading = self.session, session, False
+        old, self.session = self.session, session
         try:
-            old.log_views()
+            session.take_over(old)
         finally:
             old.workspace.close()
-        session.take_over(old)
+        self._warnings_due = True
         self.reloaded.emit()
         self.changed.emit()
+        self._reloaded()
+
+    def _reloaded(self) -> None:
+        waiting, self._after_reload, self._reloading = self._after_reload, [], False
+        for done in waiting:
+            done()
 
     def close(self) -> None:
         for timer in self._timers:

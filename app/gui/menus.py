@@ -57,40 +57,42 @@ def _entries(window: "Window") -> dict[str, list[Entry]]:
     if shell is None:
         menus["&File"] += [("&Restore a backup…", opener.choose_restore, ""), None, *leave]
         return menus
+    from . import actions
+
     desk, access = shell.desk, shell.desk.workspace.access
-    report: Entry = ("Report a &duplicate…", shell.report_duplicate, "Ctrl+D")
+    report: Entry = ("Report a &duplicate…", partial(actions.report_duplicate, window, desk), "Ctrl+D")
     if desk.workspace.packet:
         menus["&File"] += [report]
     else:
         menus["&File"] += [
-            ("&Import pairs…", shell.import_file, "Ctrl+I"),
+            ("&Import pairs…", partial(actions.import_pairs, window, desk), "Ctrl+I"),
             report,
-            ("Save an import &template…", shell.save_template, ""),
+            ("Save an import &template…", partial(actions.save_template, window, desk, "pairs"), ""),
             None,
-            ("Export &PDF report…", shell.export_report, "Ctrl+P"),
+            ("Export &PDF report…", partial(actions.export_report, window, desk), "Ctrl+P"),
             *(
-                (f"Export {what}…", partial(desk.export, window, what), "")
+                (f"Export {what}…", partial(actions.export_table, window, desk, what), "")
                 for what in ("pairs", "decisions", "merges")
             ),
-            ("Export pairs with full SSNs…", partial(desk.export, window, "pairs", full_ssn=True), ""),
+            (
+                "Export pairs with full SSNs…",
+                partial(actions.export_table, window, desk, "pairs", full_ssn=True),
+                "",
+            ),
         ]
-        menus["&Workspace"] += [("&Settings…", shell.edit_settings, "")]
+        menus["&Workspace"] += [("&Settings…", partial(actions.edit_settings, window, desk), "")]
     menus["&File"] += [None, ("&Close workspace", window.close_workspace, "Ctrl+W"), *leave]
-    menus["&Workspace"] += [("&Verify", shell.verify, "")]
+    menus["&Workspace"] += [("&Verify", partial(actions.verify_workspace, desk), "")]
     if not access.is_demo:
         menus["&Workspace"] += [("&Lock now", window.lock, "Ctrl+L")]
         if not desk.workspace.packet:
-            menus["&Workspace"] += [("C&opy to a server or a file…", shell.copy_workspace, "")]
+            menus["&Workspace"] += [
+                ("C&opy to a server or a file…", partial(actions.copy_workspace, window, desk), "")
+            ]
         if isinstance(access, FileAccess) and not desk.workspace.packet:
             menus["&Workspace"] += [
                 None,
-                (
-                    "&Back up now",
-                    lambda: desk.run(
-                        "backup", title="Backing up", done=lambda path: window.say(f"Backed up to {path}.")
-                    ),
-                    "",
-                ),
+                ("&Back up now", partial(actions.back_up, desk), ""),
                 ("&Restore a backup…", opener.choose_restore, ""),
                 ("Change the &passphrase…", partial(opener.change_passphrase, access), ""),
                 ("Recovery &key…", lambda: RecoveryDialog(window, access, ask=True).open(), ""),

@@ -119,9 +119,7 @@ class Opener:
                 self._remember(str(path), secret, remember)
                 offer = dialogs.RecoveryDialog(self._window, session.workspace.access)
                 if dropped:
-                    offer.finished.connect(
-                        lambda: self._window.shell and self._window.shell.import_file(dropped)
-                    )
+                    offer.finished.connect(lambda _, path=dropped: self._window.import_pairs(path))
                 offer.open()
 
             self._window.in_thread("Creating the workspace", work, done, dialog.fail)

@@ -20,6 +20,7 @@ class Task:
     failed: Callable[[Problem], object]
     title: str = ""  # with one, the window shows progress and offers to cancel
     topic: object = None  # a newer task on the same topic makes this one stale
+    gives_way: bool = False  # nobody waits for it, so any other task cancels it
     stale: bool = False
     cancelled: bool = False
 
@@ -46,6 +47,9 @@ class Runner(QObject):
     def start(self, task: Task) -> None:
         if task.topic is not None:
             self.drop(task.topic)
+        for other in self.tasks:
+            if other.gives_way:
+                self.cancel(other)
         self.tasks.append(task)
         self._queue.put(task)
         self.changed.emit()

@@ -1,17 +1,12 @@
 """An open workspace: the list of pages, and the actions that several places offer."""
 
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
-from ...core.bundled import resource
-from ...core.files import replacing
-from ...core.problems import Problem
-from . import widgets
 from .desk import Desk
 from .pages.page import Page
 from .pages.review import ReviewPage
@@ -49,7 +44,7 @@ class Shell(QWidget):
         layout = row(self.list, scrolling(self.stack))
         layout.setSpacing(0)
         self.setLayout(layout)
-        desk.page_wanted.connect(guarded(self, self._wanted, 2))
+        desk.page_wanted.connect(guarded(self, self.go, 2))
         desk.restyled.connect(self._make_room)
         QTimer.singleShot(5000, self, desk.keep_up)
 
@@ -62,9 +57,6 @@ class Shell(QWidget):
         self.list.setVisible(
             self.width() - self.list.width() >= _PIXELS_A_POINT * QApplication.font().pointSize()
         )
-
-    def _wanted(self, name: str, subject: Any) -> None:
-        self.go(name, subject) if name in PAGES else getattr(self, name)()
 
     def go(self, name: str, subject: Any = None) -> Page:
         if name not in self.pages:
@@ -92,55 +84,3 @@ class Shell(QWidget):
         self.go(name)
         if in_list:
             self.list.setFocus()
-
-    def import_file(self, path: Path | None = None) -> None:
-        from ...core.importing.importing import require_importable
-        from .dialogs.importing import ImportDialog
-
-        require_importable(self.desk.workspace)
-        if path := path or widgets.ask_open(self, "Import pairs"):
-            ImportDialog(self, self.desk, path).show()
-
-    def report_duplicate(self) -> None:
-        from .dialogs.duplicate import DuplicateDialog
-
-        DuplicateDialog(self, self.desk).open()
-
-    def export_report(self) -> None:
-        from .dialogs.report import ReportDialog
-
-        ReportDialog(self, self.desk).open()
-
-    def edit_settings(self, tab: int = 0) -> None:
-        from .dialogs.settings import SettingsDialog
-
-        SettingsDialog(self, self.desk, tab).open()
-
-    def close_workspace(self) -> None:
-        window: Any = self.window()
-        window.close_workspace()
-
-    def edit_people(self) -> None:
-        self.edit_settings(tab=3)
-
-    def copy_workspace(self) -> None:
-        from .dialogs.team import CopyDialog
-
-        CopyDialog(self, self.desk).open()
-
-    def save_template(self, name: str = "pairs") -> None:
-        if path := widgets.ask_save(self, "Save a template", f"{name} template.csv", "CSV (*.csv)"):
-            with replacing(path) as draft:
-                draft.write_bytes(resource(f"{name}-template.csv").read_bytes())
-            self.desk.said.emit(f"Saved {path.name}.")
-
-    def save_facts_template(self) -> None:
-        self.save_template("facts")
-
-    def verify(self) -> None:
-        def done(found: Any) -> None:
-            if found.faults:
-                raise Problem(found.sentence())
-            self.desk.said.emit(found.sentence())
-
-        self.desk.run("verify", title="Verifying", done=done)

@@ -10,7 +10,6 @@ from .widgets import button, centred, column, label, row
 
 
 class StartScreen(QWidget):
-    wanted = Signal(str)
     chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -21,9 +20,9 @@ class StartScreen(QWidget):
         self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for signal in (self.recent.itemActivated, self.recent.itemClicked):
             signal.connect(lambda item: self.chosen.emit(item.data(Qt.ItemDataRole.UserRole)))
-        self.new = button("&New workspace…", lambda: self.wanted.emit("new"), "primary")
-        self.open = button("&Open…", lambda: self.wanted.emit("open"))
-        self.demo = button("Try the &demo", lambda: self.wanted.emit("demo"))
+        self.new = button("&New workspace…", role="primary")
+        self.open = button("&Open…")
+        self.demo = button("Try the &demo")
         card = centred(
             label("MatchDesk", "title"),
             label("Review possible duplicate patient records, and report on them to your committee."),

@@ -79,11 +79,14 @@ class Table(QTableView):
 
     def show_rows(self, count: int, fetch: Callable[[int], Sequence[str]], keep_place: bool = False) -> None:
         place = self.currentIndex().row() if keep_place else 0
+        top = self.verticalScrollBar().value()
         self.rows.beginResetModel()
         self.rows.count, self.rows.fetch = count, lru_cache(512)(fetch)
         self.rows.endResetModel()
         if count:
             self.setCurrentIndex(self.rows.index(max(0, min(place, count - 1)), 0))
+        if keep_place:
+            self.verticalScrollBar().setValue(top)
 
     def show_list(self, rows: Sequence[Sequence[str]]) -> None:
         self.show_rows(len(rows), rows.__getitem__, keep_place=True)
@@ -91,13 +94,8 @@ class Table(QTableView):
     @property
     def chosen(self) -> list[int]:
         spans = self.selectionModel().selection()
-        return sorted(
-            {
-                row
-                for at in range(spans.size())
-                for row in range(spans.at(at).top(), spans.at(at).bottom() + 1)
-            }
-        )
+        runs = sorted((spans.at(at).top(), spans.at(at).bottom() + 1) for at in range(spans.size()))
+        return [row for run in runs for row in range(*run)]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():

@@ -84,11 +84,12 @@ class Button(QPushButton):
         """A double click is one click, or it would decide two pairs."""
 
 
-def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+def button(text: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
     made = Button(text)
     made.setProperty("role", role)
     made.setAutoDefault(False)
-    made.clicked.connect(guarded(made, action))
+    if action:
+        made.clicked.connect(guarded(made, action))
     return made
 
 

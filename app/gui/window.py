@@ -51,7 +51,12 @@ class Window(QMainWindow):
         self._build_status_bar()
         self._hidden: list[QDialog] = []
         self.start.chosen.connect(self.open)
-        self.start.wanted.connect(guarded(self, lambda name: getattr(self.opener, f"choose_{name}")(), 1))
+        for signal, choose in (
+            (self.start.new.clicked, self.opener.choose_new),
+            (self.start.open.clicked, self.opener.choose_open),
+            (self.start.demo.clicked, self.opener.choose_demo),
+        ):
+            signal.connect(guarded(self, choose))
         self.idle = IdleWatch(self, self._idle_minutes)
         self.idle.idle.connect(self.lock)
         self.setAcceptDrops(True)
@@ -119,7 +124,7 @@ class Window(QMainWindow):
     def open(self, address: str) -> None:
         self.opener.open(address)
 
-    def show_workspace(self, session: "Session", dropped: Path | None = None) -> None:
+    def show_workspace(self, session: "Session") -> None:
         from .desk import Desk
         from .shell import Shell
 
@@ -127,6 +132,7 @@ class Window(QMainWindow):
         desk = Desk(self, session, self.runner, self.preferences)
         desk.said.connect(self.say)
         desk.failed.connect(self.show_problem)
+        desk.closing_wanted.connect(self.close_workspace)
         self.shell = Shell(desk)
         self.screens.addWidget(self.shell)
         self.screens.setCurrentWidget(self.shell)
@@ -134,8 +140,12 @@ class Window(QMainWindow):
         menus.build(self)
         if not session.workspace.access.is_demo:
             self.preferences.opened(session.workspace.access.address)
-        if dropped:
-            self.shell.import_file(dropped)
+
+    def import_pairs(self, path: Path) -> None:
+        from . import actions
+
+        if self.shell:
+            guarded(self, actions.import_pairs, 3)(self, self.shell.desk, path)
 
     def close_workspace(self) -> Access | None:
         shell, self.shell = self.shell, None
@@ -212,7 +222,7 @@ class Window(QMainWindow):
         elif is_workspace(path):
             self.open(str(path))
         elif self.shell:
-            guarded(self, self.shell.import_file, 1)(path)
+            self.import_pairs(path)
         else:
             self.opener.choose_new(path)
 

@@ -1,6 +1,7 @@
 """Pairs' warnings, each worked out once, so that queues can filter by them."""
 
 import json
+import time
 
 import numpy as np
 import pyarrow as pa
@@ -15,48 +16,76 @@ from .warnings import FIELDS_READ, cautions
 
 RULES = 1  # raise it when a warning's rule changes
 _NAME = "warnings"
-_AT_ONCE = 20_000
+_AT_ONCE = 2000  # pairs, between two chances to cancel
+_SAVED_EVERY = 250_000
+_FIRST_LOOK = 0.06  # seconds
 
 
-def _edition(workspace: Workspace) -> bytes:
-    rules = [RULES, default_lists(), workspace.settings.get("lists"), workspace.state.per_facility]
-    return xxhash.xxh3_128_digest(json.dumps(rules).encode())
+class CautionIndex:
+    """Each pair's warnings, with the two versions that they were worked out from."""
 
+    def __init__(self, workspace: Workspace, edition: bytes) -> None:
+        self._workspace, self._edition = workspace, edition
+        self._a, self._b = np.full((2, len(workspace.state.pairs)), -1, np.int32)
+        self.cautions = np.zeros(len(workspace.state.pairs), np.uint8)
+        self._unsaved = 0
 
-def _stored(workspace: Workspace, among: Array) -> tuple[dict[str, Array], Array]:
-    """Each pair's warnings with the versions that they are of, and which of `among` are out of date."""
-    state = workspace.state
-    index: dict[str, Array] = {side: np.full(len(state.pairs), -1, np.int32) for side in "ab"}
-    index["cautions"] = np.zeros(len(state.pairs), np.uint8)
-    pieces = workspace.store.cache(_NAME)
-    if len(pieces) > 1 and pieces[0] == _edition(workspace):
-        old = pa.concat_tables(map(unpack, pieces[1:]))[: len(state.pairs)]
-        for name, column in index.items():
-            column[: len(old)] = numbers(old[name])
-    a, b = state.records.version[state.pairs.a], state.records.version[state.pairs.b]
-    stale = np.flatnonzero(among & ((index["a"] != a) | (index["b"] != b)))
-    index["a"][stale], index["b"][stale] = a[stale], b[stale]
-    return index, stale
+    def _versions(self, pairs: Array) -> tuple[Array, Array]:
+        state = self._workspace.state
+        return state.records.version[state.pairs.a[pairs]], state.records.version[state.pairs.b[pairs]]
 
+    def unchecked(self, pairs: Array) -> Array:
+        """Those of these pairs that no program has yet checked as they now stand."""
+        a, b = self._versions(pairs)
+        stale = (self._a[pairs] != a) | (self._b[pairs] != b)
+        pieces = self._workspace.store.cache(_NAME) if stale.any() else []
+        if pieces[:1] == [self._edition]:
+            saved = pa.concat_tables(map(unpack, pieces[1:]))
+            then_a, then_b, found = (numbers(column).take(pairs, mode="clip") for column in saved.columns)
+            known = stale & (then_a == a) & (then_b == b) & (pairs < len(saved))
+            self._keep(pairs[known], a[known], b[known], found[known])
+            stale &= ~known
+        return pairs[stale]
 
-def unchecked(workspace: Workspace, among: Array) -> int:
-    return len(_stored(workspace, among)[1])
+    def _keep(self, pairs: Array, a: Array, b: Array, found: Array | list[int]) -> None:
+        self._a[pairs], self._b[pairs], self.cautions[pairs] = a, b, found
 
-
-def index_cautions(workspace: Workspace, among: Array, progress: Progress = silent) -> Array:
-    """Each pair's warnings, up to date for those marked in `among`."""
-    index, stale = _stored(workspace, among)
-    lists = site_lists(workspace.settings)
-    for start in range(0, len(stale), _AT_ONCE):
-        progress("Checking the pairs for warnings", start / len(stale))
-        pairs = stale[start : start + _AT_ONCE]
-        table = workspace.details.table(interleave(index["a"][pairs], index["b"][pairs]), FIELDS_READ)
+    def _check(self, pairs: Array) -> None:
+        (a, b), lists = self._versions(pairs), site_lists(self._workspace.settings)
+        table = self._workspace.details.table(interleave(a, b), FIELDS_READ)
         rows = [
-            dict(zip(FIELDS_READ, row, strict=True)) for row in zip(*map(numbers, table.columns), strict=True)
+            dict(zip(FIELDS_READ, r, strict=True)) for r in zip(*map(numbers, table.columns), strict=True)
         ]
-        index["cautions"][pairs] = [cautions(a, b, lists) for a, b in zip(rows[::2], rows[1::2], strict=True)]
-    if len(stale):
-        table = pa.table(index)
-        pieces = [pack(table.slice(at, 200_000)) for at in range(0, len(table), 200_000)]
-        workspace.store.write_cache(_NAME, [_edition(workspace), *pieces])
-    return index["cautions"]
+        self._keep(pairs, a, b, [cautions(x, y, lists) for x, y in zip(rows[::2], rows[1::2], strict=True)])
+        self._unsaved += len(pairs)
+
+    def save(self) -> None:
+        if not self._unsaved:
+            return
+        self.unchecked(np.arange(len(self.cautions)))  # so as not to lose what another program saved
+        table = pa.table({"a": self._a, "b": self._b, "cautions": self.cautions})
+        pieces = [pack(table.slice(at, _SAVED_EVERY)) for at in range(0, len(table), _SAVED_EVERY)]
+        self._workspace.store.write_cache(_NAME, [self._edition, *pieces])
+        self._unsaved = 0
+
+    def complete(self, pairs: Array, progress: Progress = silent) -> None:
+        stale = self.unchecked(pairs)
+        for start in range(0, len(stale), _AT_ONCE):
+            progress("Checking the pairs for warnings", start / len(stale))
+            self._check(stale[start : start + _AT_ONCE])
+            if self._unsaved >= _SAVED_EVERY:
+                self.save()
+
+    def leading(self, pairs: Array) -> Array:
+        """As many of these pairs, from the first on, as are known or can be checked at once."""
+        stale, deadline, step = self.unchecked(pairs), time.monotonic() + _FIRST_LOOK, 25
+        while len(stale) and time.monotonic() < deadline:
+            self._check(stale[:step])
+            stale, step = stale[step:], min(2 * step, 200)
+        return pairs[: int(np.argmax(pairs == stale[0]))] if len(stale) else pairs
+
+
+def caution_index(workspace: Workspace) -> CautionIndex:
+    rules = [RULES, default_lists(), workspace.settings.get("lists"), workspace.state.per_facility]
+    edition = xxhash.xxh3_128_digest(json.dumps(rules).encode())
+    return workspace.details.remembered(f"{_NAME} {edition.hex()}", lambda: CautionIndex(workspace, edition))

@@ -41,7 +41,7 @@ def export(
         rows, parts = len(chosen), tables.pair_rows(workspace, chosen, full_ssn, verdicts=what == "pairs")
     else:
         if what == "audit":
-            table = tables.audit_rows(audit.entries(workspace, *audit_filter))
+            table = tables.audit_rows(audit.entries(workspace, *audit_filter, progress=progress))
         elif what in EXPORTS:
             table = tables.decision_rows(workspace) if what == "decisions" else tables.merge_rows(workspace)
         else:

@@ -8,7 +8,20 @@ import numpy as np
 import pyarrow as pa
 
 from .. import clock
-from ..arrays import Array, Table, Texts, encoded, filled, first_rows, firsts, interleave, numbers, pc, renumbered, texts
+from ..arrays import (
+    Array,
+    Table,
+    Texts,
+    encoded,
+    filled,
+    first_rows,
+    firsts,
+    interleave,
+    numbers,
+    pc,
+    renumbered,
+    texts,
+)
 from ..intake.cells import Cells
 from ..intake.pairs import PairList
 from ..intake.people import digests

@@ -129,7 +129,7 @@ class Importer:
             batching.publish(workspace, batch, event, between(progress, 0.6, 0.9), lambda: self._memory(ids))
             after = workspace.state
         self._count(batch, after, *was)
-        if not trial and not workspace.interactive:
+        if not trial:
             workspace.tidy()
         return outcome
 

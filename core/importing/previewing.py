@@ -31,7 +31,7 @@ class Preview:
     problem: Problem | None = None
 
 
-def preview(workspace: Workspace, request: Request, progress: Progress = silent) -> Preview:
+def preview_import(workspace: Workspace, request: Request, progress: Progress = silent) -> Preview:
     seen, importer = Preview(), None
     try:
         require_importable(workspace)

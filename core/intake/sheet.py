@@ -114,7 +114,8 @@ def _edged_with(column: Texts, first: Array, last: Array) -> bool:
         return False
     bounds = np.frombuffer(offsets, np.int32)[column.offset : column.offset + len(column) + 1]
     text = np.frombuffer(data, np.uint8)
-    return first[text.take(bounds[:-1], mode="clip")].any() or last[text.take(bounds[1:] - 1, mode="clip")].any()
+    starts, ends = text.take(bounds[:-1], mode="clip"), text.take(bounds[1:] - 1, mode="clip")
+    return bool(first[starts].any() or last[ends].any())
 
 
 def _clean(column: Texts) -> Texts:

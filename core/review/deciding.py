@@ -39,10 +39,6 @@ def naming(workspace: Workspace, pair: int) -> dict[str, Any]:
     return {"saw": workspace.state.shown_versions(pair), "pair": [[r.source, r.id] for r in records]}
 
 
-def rows_on(workspace: Workspace, pair: int) -> Array:
-    return np.flatnonzero(workspace.state.decisions.pair == pair)
-
-
 def mine(workspace: Workspace, rows: Array) -> Array:
     state = workspace.state
     me = state.word_number(workspace.person)
@@ -64,7 +60,7 @@ def decide(
     if verdict not in VERDICTS:
         raise ValueError(verdict)
     state = workspace.state
-    decisions, rows = state.decisions, rows_on(workspace, pair)
+    decisions, rows = state.decisions, state.decisions.on(pair)
     stands = standing(decisions, rows, state.persons()) if len(rows) else rows
     others = stands[~mine(workspace, stands) | decisions.adjudicates[stands]]
     hidden = len(others) > 0 and double_review.is_concealed(workspace, pair)
@@ -104,7 +100,7 @@ def undo_last(workspace: Workspace) -> tuple[int, Event] | None:
 
 def history(workspace: Workspace, pair: int) -> list[PastDecision]:
     state = workspace.state
-    decisions, rows = state.decisions, rows_on(workspace, pair)
+    decisions, rows = state.decisions, state.decisions.on(pair)
     words = list(state.words) if len(rows) else []
     past = []
     for row in rows[np.argsort(decisions.at[rows], kind="stable")].tolist():

@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Array
 from ..clock import NEVER
 from ..model import Origin, Verdict
-from ..state import graph
 from ..state.state import State
 
 SPRAWLING = 100  # pairs in one cluster
@@ -20,19 +19,17 @@ class Surroundings(NamedTuple):
     implied_true: bool
 
 
-def people(state: State, joined: Array) -> Array:
-    """For each record, a number shared by all that these pairs join."""
-    return graph.leaders(state.pairs.a[joined], state.pairs.b[joined], len(state.records))
-
-
 def contradicted(state: State) -> Array:
     """False pairs whose records true pairs join all the same, and those true pairs."""
     pairs = state.pairs
-    true = pairs.confirmed() & pairs.looped
-    person = people(state, true)
-    inside = (person[pairs.a] == person[pairs.b]) & pairs.present()
-    broken = inside & pairs.judged(Verdict.FALSE)
-    return broken | (true & np.isin(person[pairs.a], person[pairs.a[broken]], kind="table"))
+    person = state.patients()
+    false = np.flatnonzero(pairs.judged(Verdict.FALSE) & pairs.present() & pairs.looped)
+    broken = false[person[pairs.a[false]] == person[pairs.b[false]]]
+    torn = np.zeros(len(person), bool)
+    torn[person[pairs.a[broken]]] = True
+    found = pairs.confirmed() & torn[person[pairs.a]]
+    found[broken] = True
+    return found
 
 
 def _among(records: Array, found: Array) -> Array:
@@ -50,7 +47,7 @@ def _reach(start: int, a: Array, b: Array) -> Array:
 
 def surroundings(state: State, pair: int) -> Surroundings:
     pairs = state.pairs
-    others = np.flatnonzero(pairs.cluster == int(pairs.cluster[pair]))
+    others = pairs.rows_with("cluster", int(pairs.cluster[pair]))
     if len(others) == 1:
         return Surroundings([], False, None, False)
     others = others[pairs.origin[others] != int(Origin.WITHDRAWN)]

@@ -14,7 +14,7 @@ from ..store.events import Kind
 from ..summary import places
 from ..team import double_review
 from ..workspace import Workspace
-from . import follow_ups, groups
+from . import follow_ups
 
 SURVIVOR_RULE = "The record created first survives; without creation dates, the one with the lowest id."
 CAUSES = (
@@ -63,7 +63,7 @@ def worklist(workspace: Workspace) -> Worklist:
     state = workspace.state
     pairs = state.pairs
     true = pairs.confirmed()
-    person = groups.people(state, true)
+    person = state.patients()
     grouped = np.bincount(person) > 1
     group_of = (np.cumsum(grouped, dtype=np.int32) * grouped - 1)[person]
     count = int(grouped.sum())
@@ -107,7 +107,7 @@ def choose_survivor(workspace: Workspace, record: int) -> None:
     workspace.record(Kind.SURVIVOR, body)
 
 
-def mark_merged(workspace: Workspace, records: Sequence[int], day: int | None = None) -> int:
+def mark_merged(workspace: Workspace, records: Sequence[int] | Array, day: int | None = None) -> int:
     """Marks these records' groups as merged in the EHR, and returns how many were outstanding."""
     workspace.catch_up()
     state, work = workspace.state, worklist(workspace)

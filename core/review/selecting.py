@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array, highest, scrambled
 from ..clock import NEVER
-from ..compare import index
+from ..compare.index import caution_index
 from ..model import Origin, Scale, Verdict
 from ..progress import Progress, silent
 from ..summary import places, standing, workload
@@ -15,6 +15,8 @@ from ..team import double_review, handouts
 from ..workspace import Workspace
 from . import groups, merging
 from .selection import QUEUED, Selection
+
+Sort = tuple[str, bool]  # a column, and whether it descends
 
 
 def matching(workspace: Workspace, selection: Selection) -> Array:
@@ -41,21 +43,38 @@ def _described(workspace: Workspace, selection: Selection) -> Array:
         found = [workspace.details.containing(name, word) for name in ("id", "last_name", "first_name")]
         chosen &= _either(workspace, found[0] | found[1] | found[2])
     if selection.caution:
-        chosen &= (
-            index.index_cautions(workspace, chosen & in_state(workspace, selection)) & selection.caution > 0
-        )
+        index = caution_index(workspace)
+        index.complete(np.flatnonzero(chosen & in_state(workspace, selection)))
+        chosen &= index.cautions & selection.caution > 0
     return chosen
+
+
+def _warned_or_not(workspace: Workspace, selection: Selection) -> Array:
+    return np.flatnonzero(matching(workspace, replace(selection, caution=0)))
 
 
 def is_ready(workspace: Workspace, selection: Selection) -> bool:
     """False while it would take comparing pairs for their warnings, which `make_ready` does."""
-    return not selection.caution or not index.unchecked(
-        workspace, matching(workspace, replace(selection, caution=0))
+    return not selection.caution or not len(
+        caution_index(workspace).unchecked(_warned_or_not(workspace, selection))
     )
 
 
 def make_ready(workspace: Workspace, selection: Selection, progress: Progress = silent) -> None:
-    index.index_cautions(workspace, matching(workspace, replace(selection, caution=0)), progress)
+    index = caution_index(workspace)
+    index.complete(_warned_or_not(workspace, selection), progress)
+    index.save()
+
+
+def table_rows(workspace: Workspace, selection: Selection, sort: Sort | None) -> tuple[Array, bool]:
+    """The pairs for a table, and whether that is all. The rest would take `make_ready`."""
+    pairs = _warned_or_not(workspace, selection)
+    pairs = _sorted(workspace, pairs, *sort) if sort else pairs
+    if not selection.caution:
+        return pairs, True
+    index = caution_index(workspace)
+    known = index.leading(pairs)
+    return known[index.cautions[known] & selection.caution > 0], len(known) == len(pairs)
 
 
 def _either(workspace: Workspace, versions: Array) -> Array:
@@ -165,7 +184,7 @@ def queue(workspace: Workspace, selection: Selection) -> Array:
     return described[order]
 
 
-def sorted_by(workspace: Workspace, chosen: Array, column: str, descending: bool) -> Array:
+def _sorted(workspace: Workspace, chosen: Array, column: str, descending: bool) -> Array:
     """`column` is one of the pairs' own, or an indexed field with _a or _b."""
     state = workspace.state
     if column[-2:] in ("_a", "_b"):

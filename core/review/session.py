@@ -23,15 +23,16 @@ class Taken(Problem):
 
 
 class Session:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, selection: Selection | None = None) -> None:
+        """With no selection, it carries on where this user last stopped."""
         self.workspace = workspace
         self.pair: int | None = None
         self.tally: Counter[Verdict] = Counter()
         self._redo: list[tuple[int, Event]] = []
         self._viewed: list[int] = []
         self._looked_at, self._last_viewed = 0, -1
-        saved = workspace.settings.get(self._place_key)
-        self.start(Selection.from_json(saved["selection"]) if saved else TO_REVIEW)
+        saved = None if selection else workspace.settings.get(self._place_key)
+        self.start(Selection.from_json(saved["selection"]) if saved else selection or TO_REVIEW)
         if saved and saved["saw"] and not self._moved_on(saved):
             self._resume(int(workspace.state.pairs_of_versions([saved["saw"]])[0]))
         if self.pair is None and self.selection != TO_REVIEW:
@@ -56,13 +57,6 @@ class Session:
         self._behind: list[int] = []
         self._ahead: list[int] = []
         self._advance(0)
-
-    def refresh(self) -> None:
-        """After pairs came or went: the same queue anew, from the pair in view if it is still there."""
-        pair = self.pair
-        self.start(self.selection)
-        if pair is not None:
-            self._resume(pair)
 
     def look_again(self) -> None:
         """At the end of a queue: a sample draws on, and pairs may have come free or come in."""
@@ -89,7 +83,12 @@ class Session:
         self.tally = old.tally
         self.workspace.catch_up()
         state = self.workspace.state
-        if old.pair is not None and old.workspace.state.per_facility == state.per_facility:
+        if old.workspace.state.per_facility != state.per_facility:  # the pairs have other numbers now
+            old.log_views()
+            self.start(TO_REVIEW)
+            return
+        self._viewed = old._viewed
+        if old.pair is not None:
             # The pair on screen must not change under a finger that is about to press a key.
             self._resume(old.pair)
             if state.pairs.present()[old.pair]:

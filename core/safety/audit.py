@@ -1,12 +1,15 @@
 """The log in plain words: who did what, and when."""
 
+import re
 from typing import NamedTuple
 
 from ..clock import day_text, local
+from ..progress import Progress, silent
 from ..store.events import Event, Kind
 from ..wording import counted
 from ..workspace import Workspace
 
+_AT_ONCE = 10_000
 ACTIONS = {
     Kind.OPEN: "Opened",
     Kind.VIEW: "Viewed",
@@ -67,15 +70,34 @@ def _detail(event: Event) -> str:
     return ", ".join(filter(None, (*parts, seed)))
 
 
-def entries(workspace: Workspace, action: str = "", text: str = "") -> list[Entry]:
+def _entry(workspace: Workspace, event: Event) -> Entry:
+    when = local(event.at, workspace.zone).isoformat(" ", "seconds")
+    who = workspace.register.person(event.actor)
+    who += f" ({event.actor})" if who != event.actor else ""
+    place = event.kind == Kind.SETTING and all(name.startswith("place:") for name in event.body)
+    told = ("Kept their place", "") if place else (ACTIONS[Kind(event.kind)], _detail(event))
+    return Entry(event.seq, when, who, *told)
+
+
+def entries(
+    workspace: Workspace,
+    action: str = "",
+    text: str = "",
+    before: int | None = None,
+    most: int | None = None,
+    progress: Progress = silent,
+) -> list[Entry]:
     """Newest first. `action` is a kind of event, and `text` is looked for in the other columns."""
-    found = []
-    for event in reversed(workspace.store.events_of([action] if action else list(Kind))):
-        when = local(event.at, workspace.zone).isoformat(" ", "seconds")
-        who = workspace.register.person(event.actor)
-        who += f" ({event.actor})" if who != event.actor else ""
-        place = event.kind == Kind.SETTING and all(name.startswith("place:") for name in event.body)
-        told = ("Kept their place", "") if place else (ACTIONS[Kind(event.kind)], _detail(event))
-        found.append(Entry(event.seq, when, who, *told))
-    wanted = text.casefold()
-    return [entry for entry in found if wanted in f"{entry.time} {entry.who} {entry.detail}".casefold()]
+    wanted, newest = text.strip().casefold(), before or workspace.seq + 1
+    # So long a number is no part of a time. It is an id, which the database finds far sooner.
+    digits = max(re.findall("[0-9]{5,}", wanted), key=len, default="")
+    digits *= not any(digits in name for name in workspace.settings.get("people", {}).values())
+    found, seq = [], newest
+    while most is None or len(found) < most:
+        progress("Reading the audit trail", 1 - seq / newest)
+        events = workspace.store.events_before(seq, most or _AT_ONCE, action, digits)
+        if not events:
+            break
+        seq, read = events[-1].seq, (_entry(workspace, event) for event in events)
+        found += [entry for entry in read if wanted in f"{entry.time} {entry.who} {entry.detail}".casefold()]
+    return found[:most]

@@ -28,7 +28,7 @@ def change_passphrase(access: FileAccess, passphrase: str, progress: Progress = 
     if remembered(access.path) is not None:
         remember(access.path, passphrase)
     with Workspace(new) as workspace:
-        rekey_backups(new, [event.body["old_key"] for event in workspace.store.events_of([Kind.PASSPHRASE])])
+        rekey_backups(workspace, new)
     return new
 
 
@@ -38,7 +38,8 @@ def recovery_key(access: FileAccess) -> str:
     return access.recovery_key
 
 
-def rekey_backups(access: FileAccess, old_keys: list[str]) -> None:
+def rekey_backups(workspace: Workspace, access: FileAccess) -> None:
+    old_keys = (event.body["old_key"] for event in workspace.store.events_of([Kind.PASSPHRASE]))
     by_salt = {key[-cipher.SALT_BYTES :]: key for key in map(bytes.fromhex, old_keys) if key != access.key}
     backups.clear_drafts(access.path)
     for backup in backups.backups_of(access.path) if by_salt else ():

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array
 
 SPARE_ROWS = 4096
+_REMEMBERED = 64
 
 
 def column(dtype: Any, default: Any = 0) -> Array:
@@ -21,6 +22,7 @@ class Columns:
         self._defaults = {name: value for name, value in declared if isinstance(value, np.ndarray)}
         self._room = {name: default[:0] for name, default in self._defaults.items()}
         self._rows = 0
+        self._found: dict[tuple[str, int], tuple[Array, int]] = {}
         vars(self).update(self._room)
 
     def __len__(self) -> int:
@@ -36,6 +38,18 @@ class Columns:
             self._room[name][start:end] = values.get(name, default)
             setattr(self, name, self._room[name][:end])
         self._rows = end
+
+    def rows_with(self, name: str, value: int) -> Array:
+        """Asked again, it searches only the rows added since. Call `forget` when the column changes."""
+        rows, searched = self._found.pop((name, value), (np.zeros(0, int), 0))
+        rows = np.append(rows, searched + np.flatnonzero(getattr(self, name)[searched:] == value))
+        self._found[name, value] = rows, self._rows
+        if len(self._found) > _REMEMBERED:
+            del self._found[next(iter(self._found))]
+        return rows
+
+    def forget(self) -> None:
+        self._found = {}
 
     def arrays(self) -> dict[str, Array]:
         return {name: getattr(self, name) for name in self._defaults}

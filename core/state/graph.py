@@ -15,30 +15,22 @@ def components(a: Array, b: Array, records: int) -> tuple[int, Array]:
     return connected_components(links, directed=False) if records else (0, np.empty(0, np.int32))
 
 
-def leaders(a: Array, b: Array, records: int) -> Array:
-    """For each record, the lowest-numbered one in its group. Most pairs stand alone, and need no search."""
-    leader = np.arange(records, dtype=np.int32)
-    degree = np.bincount(np.concatenate((a, b)), minlength=records).astype(np.int32)
-    leader[np.maximum(a, b)] = np.minimum(a, b)
-    shared = np.flatnonzero(degree[a] + degree[b] > 2)
-    involved = np.zeros(records, bool)
-    involved[a[shared]] = involved[b[shared]] = True
-    members, place = np.flatnonzero(involved), np.empty(records, np.int32)
-    place[members] = np.arange(len(members))
-    count, group = components(place[a[shared]], place[b[shared]], len(members))
-    leader[members] = -highest(group, count, -members, -records)[group]
-    return leader
+def _groups(a: Array, b: Array) -> tuple[Array, int, Array]:
+    """The records in these pairs, how many groups they form, and the group of each."""
+    ends = np.concatenate((a, b))
+    rows, place = np.arange(len(ends), dtype=np.int32), np.empty(ends.max(initial=0) + 1, np.int32)
+    place[ends] = rows
+    members = ends[place[ends] == rows]
+    place[members] = rows[: len(members)]
+    return members, *components(place[a], place[b], len(members))
 
 
 def surplus(a: Array, b: Array) -> int:
     """The records in these pairs, minus the groups that they form."""
     if len(a) < 3:  # a cycle takes three pairs
         return len(a)
-    ends = np.concatenate((a, b))
-    # Any one place where a record stands serves as its number; unused numbers cancel out below.
-    place = np.empty(ends.max() + 1, np.int32)
-    place[ends] = np.arange(len(ends), dtype=np.int32)
-    return len(ends) - components(place[a], place[b], len(ends))[0]
+    members, count, _ = _groups(a, b)
+    return len(members) - count
 
 
 def find_clusters(pairs: Pairs, records: int) -> None:
@@ -46,6 +38,13 @@ def find_clusters(pairs: Pairs, records: int) -> None:
     pairs.cluster[:] = cluster[pairs.a]
     looped = np.bincount(pairs.cluster, minlength=count) >= np.bincount(cluster, minlength=count)
     pairs.looped[:] = looped[pairs.cluster]
+    pairs.forget()
+
+
+def _in_changed_clusters(pairs: Pairs, now: Array, before: Array) -> Array:
+    changed = np.zeros(int(pairs.cluster.max()) + 1, bool)
+    changed[pairs.cluster[now != before]] = True
+    return changed[pairs.cluster]
 
 
 class Surplus:
@@ -62,9 +61,8 @@ class Surplus:
     def of(self, chosen: Array) -> int:
         pairs, (last, counted) = self._pairs, self._last
         looped = chosen & pairs.looped
-        changed = pairs.cluster[looped != last]
-        if len(changed):
-            again = np.isin(pairs.cluster, changed, kind="table")
+        if (looped != last).any():
+            again = _in_changed_clusters(pairs, looped, last)
             now, before = np.flatnonzero(looped & again), np.flatnonzero(last & again)
             if len(now) + len(before) >= np.count_nonzero(looped):
                 counted = surplus(pairs.a[looped], pairs.b[looped])
@@ -72,3 +70,22 @@ class Surplus:
                 counted += surplus(pairs.a[now], pairs.b[now]) - surplus(pairs.a[before], pairs.b[before])
             self._last = looped, counted
         return int(np.count_nonzero(chosen) - np.count_nonzero(looped)) + counted
+
+
+class Leaders:
+    """For each record, the lowest-numbered one that a set of pairs joins it to. Likewise kept up to date."""
+
+    def __init__(self, pairs: Pairs, records: int) -> None:
+        self._pairs = pairs
+        self._last = np.zeros(len(pairs), bool), np.arange(records, dtype=np.int32)
+
+    def of(self, chosen: Array) -> Array:
+        pairs, (last, leader) = self._pairs, self._last
+        if (chosen != last).any():
+            again, leader = _in_changed_clusters(pairs, chosen, last), leader.copy()
+            for side in (pairs.a[last & again], pairs.b[last & again]):
+                leader[side] = side
+            members, count, group = _groups(pairs.a[chosen & again], pairs.b[chosen & again])
+            leader[members] = -highest(group, count, -members, -len(leader))[group]
+            self._last = chosen, leader
+        return leader

@@ -20,20 +20,26 @@ def date_pairs(pairs: Pairs, seen: Sightings, live: Array) -> None:
     pairs.scale[:] = seen.scale[first]
 
 
-def close_pairs(pairs: Pairs, seen: Sightings, live: Array, merges: Merges, list_days: list[int]) -> None:
-    def latest(days: Array, counted: Array) -> Array:
-        return highest(seen.pair, len(pairs), np.where(counted, days, BACKLOG), BACKLOG)
+def close_pairs(
+    pairs: Pairs, chosen: Array, seen: Sightings, rows: Array, merges: Merges, list_days: list[int]
+) -> None:
+    """Works out when the chosen pairs closed. `rows` are their live sightings."""
+    pair, until = seen.pair[rows], seen.until[rows]
 
-    merged = latest(seen.merged, live)
-    np.maximum.at(merged, merges.pair[merges.live], merges.day[merges.live])
-    merged[merged == BACKLOG] = NEVER
-    pairs.merged[:] = merged
-    pairs.relisted[:] = latest(seen.until, live & (seen.origin == int(Origin.ALGORITHM))) > merged
-    pairs.closed[:] = np.where(pairs.relisted, NEVER, merged)
+    def latest(days: Array) -> Array:
+        return highest(pair, len(pairs), days, BACKLOG)
+
+    merged = latest(seen.merged[rows])
+    marked = merges.live & chosen[merges.pair]
+    np.maximum.at(merged, merges.pair[marked], merges.day[marked])
+    merged = np.where(merged[chosen] == BACKLOG, NEVER, merged[chosen])
+    relisted = latest(np.where(seen.origin[rows] == int(Origin.ALGORITHM), until, BACKLOG))[chosen] > merged
+    closed = np.where(relisted, NEVER, merged)
     if list_days:
         days = np.array([*sorted(list_days), NEVER], np.int32)
-        dropped = days[np.searchsorted(days, latest(seen.until, live), side="right")]
-        np.minimum(pairs.closed, dropped, out=pairs.closed, where=pairs.of(Origin.ALGORITHM))
+        dropped = days[np.searchsorted(days, latest(until)[chosen], side="right")]
+        np.minimum(closed, dropped, out=closed, where=pairs.of(Origin.ALGORITHM)[chosen])
+    pairs.merged[chosen], pairs.relisted[chosen], pairs.closed[chosen] = merged, relisted, closed
 
 
 def choose_versions(records: Records, versions: Versions, seen: Sightings, live: Array) -> None:

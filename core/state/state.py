@@ -28,6 +28,7 @@ class State:
         self.people: dict[str, str] = {}  # accounts, and the person behind each
         self.imports: list[Import] = []
         self._surpluses: dict[str, graph.Surplus] = {}
+        self._leaders: graph.Leaders | None = None
 
     def tables(self) -> dict[str, Columns]:
         return {name: table for name, table in vars(self).items() if isinstance(table, Columns)}
@@ -35,7 +36,8 @@ class State:
     def copy(self) -> "State":
         twin = copy.copy(self)
         vars(twin).update({name: table.copy() for name, table in self.tables().items()})
-        twin.words, twin.imports, twin._surpluses = dict(self.words), list(self.imports), {}
+        twin.words, twin.imports = dict(self.words), list(self.imports)
+        twin._surpluses, twin._leaders = {}, None
         return twin
 
     def word_number(self, word: str) -> int:
@@ -59,6 +61,11 @@ class State:
             self._surpluses[purpose] = graph.Surplus(self.pairs)
         return self._surpluses[purpose].of(chosen)
 
+    def patients(self) -> Array:
+        """For each record, a number shared by all that true matches join."""
+        self._leaders = self._leaders or graph.Leaders(self.pairs, len(self.records))
+        return self._leaders.of(self.pairs.confirmed())
+
     def shown_versions(self, pair: int) -> list[int]:
         return [int(self.records.version[side[pair]]) for side in (self.pairs.a, self.pairs.b)]
 
@@ -66,10 +73,15 @@ class State:
         """The pair of each two records, or -1."""
         pairs = self.pairs
         if len(a) != 1:
-            return positions(pa.array(pair_codes(a, b)), pa.array(pair_codes(pairs.a, pairs.b)))
+            # Only the pairs that have one of these records need be hashed.
+            named = np.zeros(max(len(self.records), a.max(initial=0) + 1, b.max(initial=0) + 1), bool)
+            named[a] = named[b] = True
+            near = np.flatnonzero(named[pairs.a])
+            known = pair_codes(pairs.a[near], pairs.b[near])
+            return np.append(near, -1)[positions(pa.array(pair_codes(a, b)), pa.array(known))]
         x, y = int(a[0]), int(b[0])
         for first, second in ((x, y), (y, x)):
-            near = np.flatnonzero(pairs.a == first)
+            near = pairs.rows_with("a", first)
             if len(found := near[pairs.b[near] == second]):
                 return found[:1]
         return np.array([-1])
@@ -131,15 +143,20 @@ class State:
         sightings.date_pairs(self.pairs, self.sightings, live)
         sightings.choose_versions(self.records, self.versions, self.sightings, live)
         graph.find_clusters(self.pairs, len(self.records))
-        self._surpluses = {}
+        self._surpluses, self._leaders = {}, None
         self._close()
         from_file = self.decisions.batch != IN_PROGRAM
         self.decisions.live[from_file] = self._live_batches()[self.decisions.batch[from_file]]
         self._settle(self.decisions.pair)
 
-    def _close(self) -> None:
+    def _close(self, touched: Array | None = None) -> None:
         days = [e.list_day for e in self.imports if e.list_day is not None and not e.withdrawn]
-        sightings.close_pairs(self.pairs, self.sightings, self.live_sightings(), self.merges, days)
+        chosen = np.full(len(self.pairs), touched is None)
+        if touched is not None:
+            chosen[touched] = True
+        rows = np.flatnonzero(chosen[self.sightings.pair])
+        rows = rows[self._live_batches()[self.sightings.batch[rows]]]
+        sightings.close_pairs(self.pairs, chosen, self.sightings, rows, self.merges, days)
 
     def _settle(self, touched: Array) -> None:
         if len(touched) > 1:
@@ -159,13 +176,15 @@ class State:
         if skips := by_kind.get(Kind.SKIP):
             pair = self.pairs_of_versions([event.body["saw"] for event in skips])
             self.pairs.skipped[pair[pair >= 0]] = True
+        merges = len(self.merges)
         for event in by_kind.get(Kind.MERGE, ()):
             pair = self.pairs_of_versions(event.body["saw"])
             pair = pair[pair >= 0]
             self.merges.extend(len(pair), pair=pair, place=event.seq, day=event.body["day"])
-        unmerged = Kind.UNDO in by_kind and self._undo([event.undone_seq for event in by_kind[Kind.UNDO]])
-        if unmerged or Kind.MERGE in by_kind:
-            self._close()
+        if len(self.merges) > merges:
+            self._close(self.merges.pair[merges:])
+        if undos := by_kind.get(Kind.UNDO):
+            self._undo([event.undone_seq for event in undos])
 
     def _decide(self, events: list[Event]) -> None:
         pair = self.pairs_of_versions([event.body["saw"] for event in events])
@@ -188,12 +207,12 @@ class State:
         )
         self._settle(pair)
 
-    def _undo(self, places: list[int]) -> bool:
-        """Says whether a merge was among them."""
+    def _undo(self, places: list[int]) -> None:
         made_here = np.flatnonzero(self.decisions.batch == IN_PROGRAM)
         undone = made_here[np.isin(self.decisions.place[made_here], places)]
         self.decisions.live[undone] = False
         self._settle(self.decisions.pair[undone])
         unmerged = np.isin(self.merges.place, places)
         self.merges.live[unmerged] = False
-        return bool(unmerged.any())
+        if unmerged.any():
+            self._close(self.merges.pair[unmerged])

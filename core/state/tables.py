@@ -50,6 +50,9 @@ class Decisions(Columns):
     version_b = column(np.int32)
     live = column(np.bool_, True)
 
+    def on(self, pair: int) -> Array:
+        return self.rows_with("pair", int(pair))
+
 
 class Merges(Columns):
     pair = column(np.int32)

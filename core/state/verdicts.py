@@ -26,7 +26,7 @@ def settle(pairs: Pairs, decisions: Decisions, touched: Array, persons: Array, t
     """Works out the verdicts of the touched pairs, which are sorted and distinct."""
     count = len(touched)
     if count == 1:
-        rows = standing(decisions, np.flatnonzero(decisions.pair == int(touched[0])), persons)
+        rows = standing(decisions, decisions.on(touched[0]), persons)
     else:
         rows = standing(decisions, np.flatnonzero(np.isin(decisions.pair, touched, kind="table")), persons)
     pair = np.searchsorted(touched, decisions.pair[rows])

@@ -25,6 +25,7 @@ _EVENTS = (
     .order_by(log.c.seq)
 )
 _TAIL = _EVENTS.where(log.c.seq > bindparam("after"))
+_TAIL_BYTES = select(func.sum(func.length(log.c.body))).where(log.c.seq > bindparam("after"))
 _AT = _EVENTS.where(log.c.seq == bindparam("seq"))
 _PART = select(batches.c.data).where(
     batches.c.batch == bindparam("batch"), batches.c.part == bindparam("part")
@@ -119,6 +120,18 @@ class Store:
 
     def events_of(self, kinds: Collection[str]) -> list[Event]:
         return self._events(_EVENTS.where(log.c.kind.in_(kinds)))
+
+    def events_before(self, seq: int, count: int, kind: str = "", holding: str = "") -> list[Event]:
+        """Newest first. `holding` is looked for in the actor and the body."""
+        query = _EVENTS.where(log.c.seq < seq).order_by(None).order_by(log.c.seq.desc()).limit(count)
+        if kind:
+            query = query.where(log.c.kind == kind)
+        if holding:
+            query = query.where(log.c.body.contains(holding) | log.c.actor.contains(holding))
+        return self._events(query)
+
+    def bytes_after(self, seq: int) -> int:
+        return self._rows(_TAIL_BYTES, after=seq)[0][0] or 0
 
     def event_at(self, seq: int) -> Event | None:
         return next(iter(self._events(_AT, seq=seq)), None)

@@ -60,7 +60,4 @@ def concealed(workspace: Workspace) -> Array:
 def is_concealed(workspace: Workspace, pair: int) -> bool:
     if policy(workspace) == OFF:
         return False
-    return (
-        len(_awaiting(workspace, np.flatnonzero(workspace.state.decisions.pair == pair), workspace.person))
-        > 0
-    )
+    return len(_awaiting(workspace, workspace.state.decisions.on(pair), workspace.person)) > 0

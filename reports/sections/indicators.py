@@ -13,8 +13,9 @@ from ...core.summary.summary import Summary
 from ...core.summary.trends import FEWEST_FOR_LIMITS
 from ...core.wording import counted
 from .. import charts
-from ..document import Block, Cell, Chart, Grid, Text, Tile, Tiles, count, result
-from ..links import behind, beneath
+from ..document import Block, Cell, Chart, Grid, Text, Tile, Tiles, result
+from ..links import behind
+from .grids import figure_grid, figure_row
 
 _OUTCOMES = {
     "TP": "True",
@@ -82,30 +83,6 @@ def first_page(summary: Summary) -> list[Block]:
             Text("Figures issued earlier have changed. They are restated below the HIMSS table.", "note")
         )
     return blocks
-
-
-def figure_row(
-    name: str, figure: Figure, kpis: Kpis | None, title: str = "", strong: bool = True
-) -> list[Cell]:
-    metric = CATALOG[name]
-    top, bottom = (behind(name, kpis.period), beneath(name, kpis.period)) if kpis else (None, None)
-    meaning = metric.meaning if figure.value is not None else f"{metric.meaning} No value: {figure.reason}"
-    note = f"est. {figure.estimate_text()}" if figure.estimate else figure.range_text()
-    return [
-        Cell(title or metric.name, note=meaning, strong=strong),
-        Cell(metric.formula),
-        count(figure.numerator, top),
-        count(figure.denominator, bottom),
-        result(figure, top, note),
-    ]
-
-
-def figure_grid(rows: list[list[Cell]]) -> Grid:
-    return Grid(
-        ("Metric and definition", "Calculation", ">Numerator", ">Denominator", ">Result"),
-        rows,
-        (39, 19, 13, 15, 14),
-    )
 
 
 def kpi_grid(

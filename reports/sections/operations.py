@@ -15,14 +15,10 @@ from ...core.wording import counted
 from .. import charts
 from ..document import Block, Cell, Chart, Grid, Text, count, result
 from ..links import behind
+from .grids import bar_chart
 
 MOST_BARS = 8
 MOST_ROWS = 100
-
-
-def bar_chart(rows: list[charts.Bar], what: str) -> Chart:
-    described = ", ".join(f"{name} {text}" for name, _, text, _ in rows)
-    return Chart(partial(charts.bars, rows), 6 + 15 * len(rows), f"{what}: {described}")
 
 
 def sources(summary: Summary, staff_names: bool) -> list[Block]:

@@ -96,7 +96,10 @@ def write_companions(folder, ids, columns, seed):
     some = rng.choice(pairs, pairs // 10, replace=False)
     sides = {name: columns[name] for name in ("id_a", "id_b")}
     verdicts = pa.array(["false", "true"]).take(rng.integers(0, 2, len(some)))
-    _write({name: side.take(some) for name, side in sides.items()} | {"verdict": verdicts}, folder / "verdicts.csv")
+    _write(
+        {name: side.take(some) for name, side in sides.items()} | {"verdict": verdicts},
+        folder / "verdicts.csv",
+    )
     _write(sides | {"probability": rng.random(pairs).round(6)}, folder / "scored.csv")
     number = np.arange(len(ids))
     strays = np.where(rng.random(len(ids)) < 0.2, len(ids) + number, number)

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from matchdesk.core import clock
 from matchdesk.core.compare.warnings import Caution
@@ -7,7 +6,7 @@ from matchdesk.core.model import TEST_PATIENT, Origin, Record, Verdict
 from matchdesk.core.problems import Problem
 from matchdesk.core.review import follow_ups, merging
 from matchdesk.core.review.deciding import NeedsNote, decide, undo_last
-from matchdesk.core.review.selecting import matching, queue, sorted_by
+from matchdesk.core.review.selecting import matching, queue, table_rows
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.review.session import Session, Taken
 from matchdesk.core.review.view import view_of
@@ -62,7 +61,7 @@ def test_queues_filter_order_and_keep_shared_records_together(workspace):
         == [0]
     )
     assert chosen(workspace, search="MUÑ kim") == [2]
-    assert sorted_by(workspace, np.arange(5), "last_name_b", descending=True).tolist() == [0, 1, 2, 4, 3]
+    assert table_rows(workspace, Selection(), ("last_name_b", True))[0].tolist() == [0, 1, 2, 4, 3]
 
 
 def test_a_session_skips_goes_back_and_resumes(workspace):

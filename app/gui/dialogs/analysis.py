@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from ....core.evaluation.blocking import Blocking, keep_blocking
+from ... import jobs
 from .. import widgets
 from ..blocks import BlockView, ink
 from ..desk import Desk
@@ -35,7 +36,7 @@ class ResultDialog(Form):
     def _save(self) -> None:
         if path := widgets.ask_save(self, "Save as PDF", f"{self.windowTitle()}.pdf", widgets.PDF_FILES):
             self.desk.run(
-                "write_analysis",
+                jobs.write_analysis,
                 self.found,
                 path,
                 self._inputs,
@@ -83,7 +84,7 @@ class EvaluateDialog(_AnalysisDialog):
 
     def work(self) -> object:
         return self.run(
-            "evaluate",
+            jobs.evaluate,
             self.file.path,
             self.truth.path,
             read_threshold(self.threshold.text()),
@@ -121,5 +122,5 @@ class BlockingDialog(_AnalysisDialog):
     def work(self) -> object:
         truth = self.truth.path if self.basis.value == "file" else None
         return self.run(
-            "blocking", self.file.path, truth, self.basis.value == "verdicts", self.sizes.text(), ink()
+            jobs.blocking, self.file.path, truth, self.basis.value == "verdicts", self.sizes.text(), ink()
         )

@@ -1,26 +1,26 @@
 """Reporting a pair that the EMPI did not list."""
 
+from functools import partial
+from typing import Any
+
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from ....core.importing.reporting import known_versions, report_duplicate
 from ....core.model import FIELDS, Record
-from ....core.problems import Question
 from ..desk import Desk
 from ..widgets import DayBox, label, line, row
-from .asking import Questions
-from .form import STAY, Form
+from .files import WorkingForm
 
 _ASKED = ("last_name", "first_name", "birth_date", "sex", "facility")
 
 
-class DuplicateDialog(Form):
+class DuplicateDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         about = (
             "For two records that a patient, clinician or clerk believes are one person. Once "
             "confirmed, the pair counts as a duplicate that the EMPI missed. Only the ids are needed."
         )
-        super().__init__(parent, "Report a duplicate", "Add and review", self._report, about)
-        self.desk, self.questions = desk, Questions()
+        super().__init__(parent, desk, "Report a duplicate", "Add and review", about)
         sourced = not desk.workspace.state.per_facility and any(
             desk.workspace.details.coded("source")[1].to_pylist()
         )
@@ -46,7 +46,6 @@ class DuplicateDialog(Form):
         self.fields.addRow(grid)
         self.add("Reported on", row(self.day, None))
         self.add("Note", self.note)
-        self.fields.addRow(self.questions)
         self.setTabOrder(self.sides[0]["id"], self.sides[1]["id"])
         self.sides[0]["id"].setFocus()
 
@@ -62,25 +61,25 @@ class DuplicateDialog(Form):
                 # Another source or facility may have the same id, so those two stay open.
                 field.setEnabled(record is None or name in ("source", "facility"))
 
-    def _report(self) -> object:
+    def work(self) -> object:
         typed = [{name: field.text().strip() for name, field in side.items()} for side in self.sides]
         a, b = (
             Record(side.pop("source", ""), side.pop("id"), {n: v for n, v in side.items() if v})
             for side in typed
         )
-        try:
-            pair, new = report_duplicate(
-                self.desk.workspace, a, b, self.day.text(), self.note.text(), **self.questions.answers
-            )
-        except Question as question:
-            self.questions.ask(question)
-            return STAY
-        self.desk.session.refresh()
-        self.desk.reloaded.emit()
-        self.desk.go("Review", pair)
-        self.desk.said.emit(
+        return self.run(
+            partial(report_duplicate, **self.questions.answers), a, b, self.day.text(), self.note.text()
+        )
+
+    def succeed(self, result: Any) -> None:
+        if not self.closed:
+            self.desk.go("Review", result[0])
+        super().succeed(result)
+
+    def describe(self, result: Any) -> str:
+        _, new = result
+        return (
             "The pair is added."
             if new
             else "That pair was already known. It keeps its first date and origin."
         )
-        return None

@@ -4,10 +4,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from ....core.finding.finding import find_duplicates
+from ....core.importing.deciding import import_verdicts
 from ....core.importing.request import Request
 from ....core.intake.faults import BadRows
 from ....core.model import Origin
 from ....core.problems import Problem, Question
+from ...worker import Job
 from ..desk import Desk
 from ..widgets import Choice, DayBox, button, row
 from .asking import Questions
@@ -26,9 +29,8 @@ class WorkingForm(Form):
     def work(self) -> object:
         raise NotImplementedError
 
-    def run(self, job: str, *args: Any, **options: Any) -> object:
-        self.desk.run(job, *args, title="Working", done=self.succeed, failed=self.fail, **options)
-        self._task = self.desk.runner.tasks[-1]
+    def run(self, job: Job, *args: Any) -> object:
+        self._task = self.desk.run(job, *args, title="Working", done=self.succeed, failed=self.fail)
         return WORKING
 
     def succeed(self, result: Any) -> None:
@@ -63,7 +65,7 @@ class VerdictsDialog(WorkingForm):
 
     def work(self) -> object:
         return self.run(
-            "import_verdicts", Request(self.file.path, skip_bad_rows=self._skip, **self.questions.answers)
+            import_verdicts, Request(self.file.path, skip_bad_rows=self._skip, **self.questions.answers)
         )
 
     def _skip_bad_rows(self) -> None:
@@ -102,4 +104,4 @@ class FindDialog(WorkingForm):
     def work(self) -> object:
         date = self.day.text() if self.when.value == "day" else "backlog"
         request = Request(self.file.path, origin=self.origin.value, date=date, **self.questions.answers)
-        return self.run("find_duplicates", request, self.limit.value() or None)
+        return self.run(find_duplicates, request, self.limit.value() or None)

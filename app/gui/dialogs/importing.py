@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 
 from ....core.compare.differences import compare
 from ....core.compare.lists import site_lists
-from ....core.importing.previewing import SHOWN_ROWS, Preview
+from ....core.importing.importing import import_pairs
+from ....core.importing.previewing import SHOWN_ROWS, Preview, preview_import
 from ....core.importing.request import Outcome, Request
 from ....core.intake.faults import BadRows
 from ....core.intake.layout import ALL_FIELDS, field_label
@@ -151,7 +152,12 @@ class ImportDialog(Form):
         self.bar.setRange(0, 0)
         self.bar.show()
         self.desk.run(
-            "preview", self.request, title="Reading the file", topic=self, done=self._show, failed=self.fail
+            preview_import,
+            self.request,
+            title="Reading the file",
+            topic=self,
+            done=self._show,
+            failed=self.fail,
         )
 
     def _show_progress(self, _: str, share: float) -> None:
@@ -254,8 +260,9 @@ class ImportDialog(Form):
             widget.setEnabled(not importing)
 
     def _import(self) -> object:
-        self.desk.run("import_pairs", self.request, title="Importing", done=self._imported, failed=self.fail)
-        self._task = self.desk.runner.tasks[-1]
+        self._task = self.desk.run(
+            import_pairs, self.request, title="Importing", done=self._imported, failed=self.fail
+        )
         self._set_importing(True)
         self.bar.show()
         return WORKING

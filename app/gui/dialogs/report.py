@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPlainTextEdit, QWidget
 
 from ....reports.document import SECTIONS, Options
+from ....reports.publishing import write_report
 from .. import widgets
 from ..desk import Desk
 from ..filters import PeriodBox
@@ -67,7 +68,7 @@ class ReportDialog(Form):
             desk.workspace.configure({"paper": options.paper})
         told = f"{'Issued and saved' if options.issued else 'Saved'} {path}."
         desk.run(
-            "write_report",
+            write_report,
             period,
             path,
             options,

@@ -37,7 +37,7 @@ def _editor(name: str, lines: list[str]) -> QPlainTextEdit:
 
 
 class SettingsDialog(Form):
-    def __init__(self, parent: QWidget, desk: Desk, tab: int = 0) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, tab: str) -> None:
         super().__init__(parent, "Workspace settings", "Save", self._save)
         self.desk, self._logo = desk, desk.workspace.settings.get("logo")
         self.tabs = QTabWidget()
@@ -48,7 +48,8 @@ class SettingsDialog(Form):
             ("People", self._people()),
         ):
             self.tabs.addTab(page, title)
-        self.tabs.setCurrentIndex(tab)
+            if title == tab:
+                self.tabs.setCurrentWidget(page)
         self.fields.addRow(self.tabs)
 
     def _general(self) -> QWidget:

@@ -6,9 +6,12 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from ....core.problems import Problem
 from ....core.review.selection import TO_REVIEW
+from ....core.safety.copying import copy_workspace
 from ....core.store.cipher import PACKET_SUFFIX
 from ....core.team import handouts
+from ....core.team.exchange import exchange
 from ....core.team.handouts import packet_name
+from ....core.team.packets import create_packet, merge_packet
 from ....core.wording import counted
 from .. import widgets
 from ..desk import Desk
@@ -58,7 +61,7 @@ class HandOutDialog(WorkingForm):
         if path is None:
             return STAY
         return self.run(
-            "create_packet",
+            create_packet,
             path,
             secret,
             self._name,
@@ -89,7 +92,7 @@ class MergeDialog(WorkingForm):
         self.add("Packet passphrase", self.secret)
 
     def work(self) -> object:
-        return self.run("merge_packet", self.file.path, self.secret.text())
+        return self.run(merge_packet, self.file.path, self.secret.text())
 
     def describe(self, result: Any) -> str:
         return result.sentence()
@@ -117,7 +120,7 @@ class ExchangeDialog(WorkingForm):
 
     def work(self) -> object:
         self.desk.workspace.configure({"packet_folder": str(self.folder.path)})
-        return self.run("exchange", self.folder.path, self.secret.text(), self.count.value())
+        return self.run(exchange, self.folder.path, self.secret.text(), self.count.value())
 
     def succeed(self, result: Any) -> None:
         if not self.closed:
@@ -143,7 +146,7 @@ class CopyDialog(WorkingForm):
         self.add("Password", self.secret)
 
     def work(self) -> object:
-        return self.run("copy_workspace", self.target.text().strip(), self.secret.text())
+        return self.run(copy_workspace, self.target.text().strip(), self.secret.text())
 
     def describe(self, result: Any) -> str:
         return "Copied. Open the copy from the File menu."

@@ -13,6 +13,7 @@ from ....core.review.selection import Selection
 from ....core.summary.algorithm import accepted_rate
 from ....core.wording import counted
 from ....reports.document import Text
+from ... import jobs
 from ..blocks import BlockView, ink
 from ..desk import Desk
 from ..dialogs.analysis import BlockingDialog, EvaluateDialog
@@ -62,7 +63,7 @@ class AlgorithmPage(Page):
 
     def refresh(self) -> None:
         self.period.fill(self.desk.workspace, self.desk.period)
-        self.desk.run("dashboard", self.desk.period, "algorithm", ink(), topic=self, done=self._show)
+        self.desk.run(jobs.dashboard, self.desk.period, "algorithm", ink(), topic=self, done=self._show)
 
     def _show(self, found: tuple[list[Any], Curve | None]) -> None:
         first = self.curve is None

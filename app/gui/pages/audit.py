@@ -2,12 +2,15 @@
 
 from PySide6.QtCore import QTimer
 
-from ....core.safety.audit import ACTIONS, Entry
+from ....core.safety.audit import ACTIONS, Entry, entries
 from ....core.wording import counted
+from .. import actions
 from ..desk import Desk
 from ..tables import Table
 from ..widgets import Choice, button, label, line, row
 from .page import Page
+
+PAGE = 500
 
 
 class AuditPage(Page):
@@ -23,26 +26,42 @@ class AuditPage(Page):
         self.table = Table(
             "Audit trail", ("Event", "When", "Who", "Action", "Detail"), (8, 23, 18, 20), "No events match."
         )
+        self._entries: list[Entry] = []
+        self._more = False
+        self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         typing = QTimer(self, singleShot=True, interval=250)
         typing.timeout.connect(self.refresh)
         self.search.textEdited.connect(lambda: typing.start())
         self.action.activated.connect(lambda: self.refresh())
-        actions = [
-            button("Verify", lambda: desk.go("verify")),
+        buttons = [
+            button("Verify", lambda: actions.verify_workspace(desk)),
             button(
                 "Export…",
-                lambda: desk.export(self, "audit", audit_filter=(self.action.value, self.search.text())),
+                lambda: actions.export_table(
+                    self, desk, "audit", audit_filter=(self.action.value, self.search.text())
+                ),
             ),
         ]
         about = "Everything that was done in this workspace. Nothing here can be changed or deleted."
-        self.lay_out("Audit", about, list(actions), row(self.action, self.search, self.count), self.table)
+        self.lay_out("Audit", about, list(buttons), row(self.action, self.search, self.count), self.table)
         self.setFocusProxy(self.search)
 
     def refresh(self) -> None:
-        self.desk.run("entries", self.action.value, self.search.text(), topic=self, done=self._show)
+        self._fetch([])
 
-    def _show(self, entries: list[Entry]) -> None:
-        self.count.setText(counted(len(entries), "event"))
-        self.table.show_rows(
-            len(entries), lambda place: [str(cell) for cell in entries[place]], keep_place=True
-        )
+    def _fetch(self, shown: list[Entry]) -> None:
+        """The page of events before those that are shown."""
+
+        def show(earlier: list[Entry]) -> None:
+            self._entries, self._more = shown + earlier, len(earlier) == PAGE
+            self.count.setText("The latest " * self._more + counted(len(self._entries), "event"))
+            self.table.show_list([[str(cell) for cell in entry] for entry in self._entries])
+
+        self._more, text = False, self.search.text()
+        before = shown[-1].event if shown else None
+        title = "Searching" if text else ""
+        self.desk.run(entries, self.action.value, text, before, PAGE, title=title, topic=self, done=show)
+
+    def _scrolled(self, place: int) -> None:
+        if self._more and place == self.table.verticalScrollBar().maximum():
+            self._fetch(self._entries)

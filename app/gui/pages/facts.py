@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from ....core import clock, facts
+from ....core.facts import import_facts
 from ....core.metrics.catalog import COUNTS, ENTERED_COUNTS, FACTS
 from ....core.period import Period
 from ....core.problems import Problem
 from ....core.summary.places import values_of
 from ....core.wording import counted
-from .. import widgets
+from .. import actions, widgets
 from ..desk import Desk
 from ..widgets import Choice, button, guarded, label, row
 from .page import Page
@@ -40,14 +41,14 @@ class FactsPage(Page):
         self.table.itemChanged.connect(guarded(self, self._save, 1))
         self._extra: list[Period] = []
         self._wanted: tuple[Period, str] | None = None
-        actions = [
-            button("Save a template…", lambda: desk.go("save_facts_template")),
+        buttons = [
+            button("Save a template…", lambda: actions.save_template(self, desk, "facts")),
             button("Import a table…", self._import),
         ]
         self.lay_out(
             "Facts",
             "Type a number and press Enter. Each is saved at once.",
-            list(actions),
+            list(buttons),
             row(self.which, None),
             self.about,
             self.table,
@@ -148,7 +149,7 @@ class FactsPage(Page):
     def _import(self) -> None:
         if path := widgets.ask_open(self, "Import facts"):
             self.desk.run(
-                "import_facts",
+                import_facts,
                 path,
                 title="Importing",
                 done=lambda count: self.desk.said.emit(f"Entered the facts of {counted(count, 'period')}."),

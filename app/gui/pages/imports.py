@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ....core.importing.importing import withdraw
 from ....core.importing.request import IMPORT_HEADINGS, import_rows
 from ....core.problems import Problem
+from .. import actions
 from ..desk import Desk
 from ..dialogs.files import FindDialog, VerdictsDialog
 from ..dialogs.form import Form
@@ -19,7 +21,7 @@ class ImportsPage(Page):
             "Imports", IMPORT_HEADINGS, (6, 15, 14, 40, 12, 9), "Nothing has been imported yet."
         )
         tools = row(
-            button("Report a duplicate…", lambda: desk.go("report_duplicate")),
+            button("Report a duplicate…", lambda: actions.report_duplicate(self, desk)),
             button("Import verdicts…", lambda: VerdictsDialog(self, desk).open()),
             button("Find missed duplicates…", lambda: FindDialog(self, desk).open()),
             None,
@@ -32,7 +34,7 @@ class ImportsPage(Page):
         self.lay_out(
             "Imports",
             about,
-            [button("Import pairs…", lambda: desk.go("import_file"), "primary")],
+            [button("Import pairs…", lambda: actions.import_pairs(self, desk), "primary")],
             tools,
             self.table,
         )
@@ -58,6 +60,6 @@ class ImportsPage(Page):
             self,
             f"Withdraw import {number}",
             "Withdraw",
-            lambda: self.desk.run("withdraw", int(number) - 1, title="Withdrawing", done=done),
+            lambda: self.desk.run(withdraw, int(number) - 1, title="Withdrawing", done=done),
             about,
         ).open()

@@ -13,7 +13,8 @@ from ....core.summary import issuing
 from ....core.summary.kpis import kpis_of
 from ....reports.document import Cell, Grid, Text
 from ....reports.sections.indicators import kpi_grid, restatement_blocks
-from .. import widgets
+from ... import jobs
+from .. import actions, widgets
 from ..blocks import BlockView, ink
 from ..desk import Desk
 from ..filters import PeriodBox
@@ -45,7 +46,7 @@ class KpisPage(Page):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(guarded(self, self.refresh))
         self.period.picked.connect(guarded(self, self._pick))
-        self.export = button("Export PDF…", lambda: desk.go("export_report"), "primary")
+        self.export = button("Export PDF…", lambda: actions.export_report(self, desk), "primary")
         self.lay_out("KPIs", "", [self.period, self.export], self.tabs, self.view)
         self.setFocusProxy(self.tabs)
 
@@ -67,7 +68,7 @@ class KpisPage(Page):
             if self._showing != (period, key):
                 self.view.show_blocks([Text("Working it out…", "note")])
             self.desk.run(
-                "dashboard",
+                jobs.dashboard,
                 period,
                 key,
                 ink(),

@@ -9,6 +9,7 @@ from ....core.review import merging
 from ....core.review.merging import Status
 from ....core.review.selection import Selection
 from ....core.wording import counted
+from .. import actions
 from ..desk import Desk
 from ..dialogs.form import Form
 from ..tables import Table
@@ -43,7 +44,11 @@ class MergesPage(Page):
             f"here; select several with Shift or Ctrl. {merging.SURVIVOR_RULE}"
         )
         self.lay_out(
-            "Merges", about, [button("Export…", lambda: desk.export(self, "merges"))], tools, self.table
+            "Merges",
+            about,
+            [button("Export…", lambda: actions.export_table(self, desk, "merges"))],
+            tools,
+            self.table,
         )
         self.setFocusProxy(self.table)
         desk.reloaded.connect(lambda: self.table.show_list([]))
@@ -78,9 +83,9 @@ class MergesPage(Page):
         ]
 
     def _chosen(self) -> list[int]:
-        if not self.table.chosen:
+        if not (chosen := self.table.chosen):
             raise Problem("Select a row first.")
-        return self.table.chosen
+        return chosen
 
     def _copy(self) -> None:
         ids = [self.desk.workspace.details.record(record).id for record in self._records(self._chosen()[0])]
@@ -114,12 +119,13 @@ class MergesPage(Page):
         form.open()
 
     def _mark(self) -> None:
-        records, day = self._work.one_record_each(self._groups[self._chosen()]).tolist(), DayBox("Merged on")
+        records, day = self._work.one_record_each(self._groups[self._chosen()]), DayBox("Merged on")
+
+        def done(count: int) -> None:
+            self.desk.said.emit(f"Marked {counted(count, 'patient')} as merged.")
 
         def mark() -> None:
-            count = merging.mark_merged(self.desk.workspace, records, day.day)
-            self.refresh()
-            self.desk.said.emit(f"Marked {counted(count, 'patient')} as merged.")
+            self.desk.run(merging.mark_merged, records, day.day, title="Marking as merged", done=done)
 
         about = (
             f"This records that the records of {counted(len(records), 'patient')} "
@@ -130,6 +136,7 @@ class MergesPage(Page):
         form.open()
 
     def _undo(self) -> None:
-        undone = merging.undo_last_merge(self.desk.workspace)
-        self.refresh()
-        self.desk.said.emit("The last marking is undone." if undone else "There is no marking to undo.")
+        def done(undone: bool) -> None:
+            self.desk.said.emit("The last marking is undone." if undone else "There is no marking to undo.")
+
+        self.desk.run(merging.undo_last_merge, title="Undoing", done=done)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from ....core.review.selecting import is_ready
+from ....core.review.selecting import make_ready
 from ....core.review.selection import Selection
 from ..desk import Desk
 from ..widgets import Part, column, guarded, label, row
@@ -41,15 +41,6 @@ class Page(QWidget):
     def open_pairs(self, selection: Selection) -> None:
         self.desk.go("Pairs", selection)
 
-    def when_ready(self, selection: Selection, then: Callable[[], object]) -> None:
+    def check_warnings(self, selection: Selection, then: Callable[[], object]) -> None:
         """A filter on warnings needs its pairs compared once, which is the worker's job."""
-        if not is_ready(self.desk.workspace, selection):
-            self.desk.run(
-                "make_ready",
-                selection,
-                title="Checking for warnings",
-                topic="warnings",
-                done=lambda _: self.when_ready(selection, then),
-            )
-        else:
-            then()
+        self.desk.run(make_ready, selection, title="Checking for warnings", topic=self, done=lambda _: then())

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 
 from ....core.clock import day_text
 from ....core.model import ORIGIN_LABELS, Origin
-from ....core.review.selecting import matching, sorted_by
+from ....core.review.selecting import Sort, table_rows
 from ....core.review.selection import Selection
 from ....core.review.view import score_text, status_text
 from ....core.wording import counted
+from .. import actions
 from ..desk import Desk
 from ..filters import Filters
 from ..tables import Table
@@ -30,20 +31,20 @@ COLUMNS = {
 }
 
 
+_NONE = "No pairs match. Clear the filters, or import a list."
+
+
 class PairsPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.shown = np.zeros(0, int)
-        self._sort: tuple[str, bool] | None = None
+        self._sort: Sort | None = None
         self.filters = Filters(self, desk.workspace, Selection())
         self.search, self.count = line("Search", hint="Search by id or name"), label(role="note")
         self.search.setClearButtonEnabled(True)
         self.search.setMinimumWidth(220)
-        self.table = Table(
-            "Pairs",
-            *zip(*COLUMNS.values(), strict=True),
-            empty="No pairs match. Clear the filters, or import a list.",
-        )
+        headings, widths = zip(*COLUMNS.values(), strict=True)
+        self.table = Table("Pairs", headings, widths)
         self.table.horizontalHeader().sectionClicked.connect(guarded(self, self.sort, 1))
         self.table.opened.connect(lambda place: desk.go("Review", int(self.shown[place])))
         self.order = self.filters.boxes.pop("order")
@@ -62,13 +63,15 @@ class PairsPage(Page):
         self.table.typed.connect(self._start_search)
         self.filters.changed.connect(guarded(self, self._filter))
         desk.reloaded.connect(self._reloaded)
-        actions = [button("Review these", lambda: desk.go("Review", self.selection))]
-        actions += (
-            []
-            if desk.workspace.packet
-            else [button("Export these…", lambda: desk.export(self, "pairs", pairs=self.shown))]
+        review = button("Review these", lambda: desk.go("Review", self.selection))
+        self.export = button(
+            "Export these…", lambda: actions.export_table(self, desk, "pairs", pairs=self.shown)
         )
-        tools = row(self.search, self.order, button("Clear filters", self._clear), self.count, *actions)
+        if desk.workspace.packet:
+            self.export.hide()
+        tools = row(
+            self.search, self.order, button("Clear filters", self._clear), self.count, review, self.export
+        )
         tools.setStretch(3, 1)
         boxes = row(*self.filters.boxes.values())
         for box in self.filters.boxes.values():
@@ -76,7 +79,7 @@ class PairsPage(Page):
         self.lay_out(
             "Pairs",
             "",
-            [button("Report a duplicate…", lambda: desk.go("report_duplicate"))],
+            [button("Report a duplicate…", lambda: actions.report_duplicate(self, desk))],
             boxes,
             tools,
             self.table,
@@ -127,17 +130,18 @@ class PairsPage(Page):
         self._filter(keep_place=True)
 
     def _filter(self, keep_place: bool = False) -> None:
-        self.when_ready(self.selection, lambda: self._list(keep_place))
-
-    def _list(self, keep_place: bool) -> None:
-        workspace, selection = self.desk.workspace, self.selection
-        chosen = np.flatnonzero(matching(workspace, selection))
-        self.shown = sorted_by(workspace, chosen, *self._sort) if self._sort else chosen
+        selection = self.selection
+        self.shown, whole = table_rows(self.desk.workspace, selection, self._sort)
+        self.table.empty = _NONE if whole else "Checking the pairs for warnings…"
         self.table.show_rows(len(self.shown), self._row, keep_place)
         self.table.setColumnHidden(list(COLUMNS).index("score"), self.desk.preferences.hide_score)
-        self.count.setText(
-            counted(len(chosen), "pair") + " behind the figure that you chose" * selection.is_from_figure
-        )
+        rest = " so far" if not whole else " behind the figure that you chose" * selection.is_from_figure
+        self.count.setText(counted(len(self.shown), "pair") + rest)
+        self.export.setEnabled(whole)
+        if whole:
+            self.desk.runner.drop(self)
+        else:
+            self.check_warnings(selection, self.refresh)
 
     def _row(self, place: int) -> list[str]:
         workspace, pair = self.desk.workspace, int(self.shown[place])

@@ -12,6 +12,7 @@ from ....core.compare.warnings import CAUTIONS, NEEDS_CONFIRMING
 from ....core.model import ALL_REASONS, DEMOGRAPHICS, REASONS, VERDICT_LABELS, VERDICTS, Verdict
 from ....core.problems import Problem
 from ....core.review.deciding import NeedsNote
+from ....core.review.selecting import is_ready
 from ....core.review.selection import Selection
 from ....core.review.session import Taken
 from ....core.review.view import PairView, view_of
@@ -154,11 +155,12 @@ class ReviewPage(Page):
         self.start(subject) if isinstance(subject, Selection) else self._visit(subject)
 
     def start(self, selection: Selection) -> None:
-        def begin() -> None:
-            self._step(lambda: self.desk.session.start(selection), "")
-            self.desk.session.save_place()
-
-        self.when_ready(selection, begin)
+        if not is_ready(self.desk.workspace, selection):
+            self.check_warnings(selection, lambda: self.start(selection))
+            return
+        self.desk.runner.drop(self)
+        self._step(lambda: self.desk.session.start(selection), "")
+        self.desk.session.save_place()
 
     def _visit(self, pair: int) -> None:
         self._step(lambda: self.desk.session.visit(pair), "")
@@ -187,7 +189,7 @@ class ReviewPage(Page):
             self.context.setText(context_html(view, session.workspace.zone, self.desk.preferences.hide_score))
             session.seen()
         else:
-            self.stack.setCurrentIndex(self.stack.addWidget(nothing_to_review(self.desk, self.start)))
+            self.stack.setCurrentIndex(self.stack.addWidget(nothing_to_review(self, self.desk, self.start)))
         self.setFocusProxy(self.comparison) if view else self.setFocusProxy(None)  # type: ignore[arg-type]
         self._show_progress()
 

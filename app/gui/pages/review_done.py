@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....core.review.selecting import matching
 from ....core.review.selection import TO_REVIEW, Selection
+from .. import actions
 from ..desk import Desk
 from ..widgets import button, centred, label, row
 
@@ -19,7 +20,7 @@ _NEXT = {
 }
 
 
-def nothing_to_review(desk: Desk, start: Callable[[Selection], object]) -> QWidget:
+def nothing_to_review(page: QWidget, desk: Desk, start: Callable[[Selection], object]) -> QWidget:
     workspace = desk.workspace
     if not workspace.state.pairs.present().any():
         steps = (
@@ -27,12 +28,12 @@ def nothing_to_review(desk: Desk, start: Callable[[Selection], object]) -> QWidg
             "2.  Review each pair here.\n"
             "3.  Open KPIs and export the PDF for your committee."
         )
-        actions = row(button("Import pairs…", lambda: desk.go("import_file"), "primary"), None)
+        buttons = row(button("Import pairs…", lambda: actions.import_pairs(page, desk), "primary"), None)
         return centred(
             label("This workspace has no pairs yet", "title"),
             label(steps),
             label("CSV, Excel and Parquet files are read as they are.", "note"),
-            actions,
+            buttons,
         )
     offers = []
     for state, words in _NEXT.items():
@@ -41,7 +42,7 @@ def nothing_to_review(desk: Desk, start: Callable[[Selection], object]) -> QWidg
             offers.append(row(button(f"{words} ({count:,})", lambda s=selection: start(s)), None))
     if workspace.packet:
         told = "Your work is saved. Close the packet, then return its file to your supervisor."
-        offers.append(row(button("Close the packet", lambda: desk.go("close_workspace"), "primary"), None))
+        offers.append(row(button("Close the packet", desk.closing_wanted.emit, "primary"), None))
     else:
         told = "Your work is saved."
         offers.append(

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
 from ....core import sampling
 from ....core.model import ORIGIN_LABELS, Origin
 from ....core.review.selection import Selection
-from ....core.summary.estimating import note_on
+from ....core.summary.estimating import SampleNote
 from ....core.summary.kpis import kpis_of
 from ....reports.document import Text
-from ....reports.sections import technical
+from ....reports.sections import quality
+from ... import jobs
 from ..blocks import BlockView
 from ..desk import Desk
 from ..filters import PeriodBox
@@ -63,16 +64,17 @@ class SamplesPage(Page):
                 f"{period.label} has no sample yet. Listed pairs still to review: {kpis.counts['PENDING']:,}."
             )
         ]
-        self.view.show_blocks([*(told or none), *technical.samples(kpis), *elsewhere])
+        self.view.show_blocks([*(told or none), *quality.samples(kpis), *elsewhere])
 
     def _draw(self) -> None:
         period, origin = self.desk.period, self.origin.value
-        sample = sampling.draw_sample(
-            self.desk.workspace, period, origin, self.margin.value(), afresh=self.afresh.isChecked()
-        )
+
+        def done(note: SampleNote) -> None:
+            if note.awaiting:
+                self.desk.go("Review", Selection("sample", period, (origin,)))
+            else:
+                self.desk.said.emit(note.sentence())
+
+        asked = period, origin, self.margin.value(), self.afresh.isChecked()
+        self.desk.run(jobs.draw_sample, *asked, title="Drawing the sample", topic=self, done=done)
         self.afresh.setChecked(False)
-        if len(sample.awaiting):
-            self.desk.go("Review", Selection("sample", period, (origin,)))
-        else:
-            self.refresh()
-            self.desk.said.emit(note_on(sample).sentence())

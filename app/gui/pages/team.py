@@ -7,6 +7,7 @@ from ....core.review.selecting import matching
 from ....core.review.selection import Selection
 from ....core.team import double_review, handouts
 from ....core.wording import counted
+from .. import actions
 from ..desk import Desk
 from ..dialogs.form import Form
 from ..dialogs.team import ExchangeDialog, HandOutDialog, MergeDialog
@@ -59,7 +60,7 @@ class TeamPage(Page):
         self.lay_out(
             "Team",
             "",
-            [button("Supervisors and names…", lambda: desk.go("edit_people"))],
+            [button("Supervisors and names…", lambda: actions.edit_settings(self, desk, "People"))],
             holding(double, "card"),
             packets,
             self.table,
