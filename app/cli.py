@@ -1,7 +1,6 @@
 """The command line."""
 
 import multiprocessing
-import re
 import sys
 
 import typer
@@ -30,7 +29,7 @@ def start(context: typer.Context) -> None:
 
 
 def explain(problem: Problem) -> str:
-    """Adds what the remedy is called on the command line."""
+    """A question comes with the options that answer it."""
     if isinstance(problem, Question):
         answers = [
             f"\n  --{problem.option} {_quoted(value)}   {text}" for value, text in problem.choices.items()
@@ -38,16 +37,7 @@ def explain(problem: Problem) -> str:
         return f"{problem} Run it again with:" + (
             "".join(answers) or "\n  --date YYYY-MM-DD, or --date backlog for an opening list"
         )
-    hint = (
-        " Correct the file, or add --skip-bad-rows to leave such rows out."
-        if type(problem).__name__ == "BadRows" and {"import", "decide"} & set(sys.argv[1:2])
-        else ""
-    )
-    return f"{problem}{hint}" + (
-        " Use --map FIELD=COLUMN, or --map FIELD= for none."
-        if re.search("(?i)say (which|that)", str(problem))
-        else ""
-    )
+    return str(problem)
 
 
 def _quoted(value: str) -> str:

@@ -67,6 +67,22 @@ def positions(wanted: Any, among: Any) -> Array:
     return np.append(present, -1)[numbers(found)]
 
 
+def places_of(wanted: Array, among: Array) -> Array:
+    """As `positions`, for distinct numbers. Sorting both is quicker than Arrow's hashing."""
+    found = np.full(len(wanted), -1)
+    if len(among):
+        order, rows = np.argsort(among), np.argsort(wanted)
+        found[rows] = order.take(np.searchsorted(among[order], wanted[rows]), mode="clip")
+        found[among[found] != wanted] = -1
+    return found
+
+
+def ascending_set(codes: Array) -> Array:
+    """In ascending order, in a fraction of the time that np.unique takes."""
+    codes = np.sort(codes)
+    return codes[np.append(True, codes[1:] != codes[:-1])] if len(codes) else codes
+
+
 def gathered(table: Table, rows: Array) -> Table:
     """`table.take`, without first copying every column into one piece."""
     wanted = np.zeros(table.num_rows, bool)
@@ -111,6 +127,13 @@ def renumbered(values: Array) -> Array:
     """Small whole numbers, numbered from 0 in order of first appearance."""
     first = first_rows(values)
     return (np.cumsum(first == np.arange(len(values)), dtype=np.int32) - 1)[first]
+
+
+def ordered_by(key: Array, rows: Array) -> Array:
+    """The rows in order of their key, and then of themselves. Both fit in 32 bits."""
+    packed = key.astype(np.int64) << 32 | rows
+    packed.sort()
+    return packed & 0xFFFFFFFF
 
 
 def interleave(left: Array, right: Array) -> Array:

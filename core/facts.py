@@ -8,6 +8,7 @@ import numpy as np
 
 from .clock import BACKLOG, NEVER, day_of
 from .metrics.catalog import ENTERED_COUNTS, FACTS
+from .model import UNITS, unit_key
 from .period import BACKLOG_PERIOD, Period
 from .problems import Problem
 from .state.register import with_facts
@@ -17,13 +18,12 @@ from .workspace import Workspace
 
 Facts = Mapping[Period, Mapping[str, int]]
 Entries = Mapping[Period, Mapping[str, int | None]]
-BREAKDOWNS = ("facility", "department", "registrar")
 LARGEST = 10**12
 
 
 def registrations_key(by: str, name: str) -> str:
     """The fact that holds one facility's, department's or registrar's registrations."""
-    return f"TRP {by} {name.strip()}"
+    return f"TRP {by} {unit_key(name)}"
 
 
 def look_up(facts: Facts, period: Period, name: str) -> int | None:
@@ -117,7 +117,7 @@ def import_facts(workspace: Workspace, path: Path) -> int:
 
     sheet = read_sheet(path)
     columns = best_columns("other", sheet.columns)
-    units = {by: h for by, h in best_columns("record", sheet.columns).items() if by in BREAKDOWNS}
+    units = {by: h for by, h in best_columns("record", sheet.columns).items() if by in UNITS}
     names = [name for name in (*FACTS, *ENTERED_COUNTS) if name in columns]
     if "period" not in columns or not names:
         raise Problem(

@@ -1,5 +1,6 @@
-"""Writing a file that the user asked for."""
+"""Users' files: telling them apart, and writing one safely."""
 
+import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
@@ -43,3 +44,10 @@ def replacing(target: Path, inputs: tuple[Path, ...] = ()) -> Iterator[Path]:
     finally:
         if draft:
             draft.unlink(missing_ok=True)
+
+
+def fingerprint_of(path: Path) -> str:
+    import xxhash
+
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]

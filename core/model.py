@@ -89,6 +89,12 @@ REGISTRATION = {
     "created": "Created",
 }
 FIELDS = DEMOGRAPHICS | REGISTRATION
+UNITS = ("facility", "department", "registrar")  # where a record was made; figures are broken down by these
+
+
+def unit_key(name: str) -> str:
+    """The same for two spellings of one unit."""
+    return " ".join(name.casefold().split())
 
 
 class Record(NamedTuple):

@@ -16,6 +16,10 @@ class WrongPassphrase(Problem):
     pass
 
 
+class UnknownColumns(Problem):
+    """The remedy is to say which column holds a field."""
+
+
 @dataclass
 class Question(Problem):
     """The file does not settle something. `option` names the import option that answers it."""

@@ -58,29 +58,30 @@ class Sample:
 
         return self.workspace.details.remembered(f"frame {self.event.id}", read)
 
-    @cached_property
-    def stratum(self) -> Array:
-        return np.repeat(np.arange(len(self.event.body["sizes"])), self.event.body["sizes"])
+    def _split(self, over_frame: Array) -> list[Array]:
+        """Stratum by stratum."""
+        return np.split(over_frame, np.cumsum(self.event.body["sizes"])[:-1])
 
     @cached_property
-    def _turn(self) -> Array:
-        """Each frame pair's place in its stratum's list."""
-        sizes = np.array(self.event.body["sizes"])
-        return np.arange(len(self.frame)) - (np.cumsum(sizes) - sizes)[self.stratum]
-
-    @property
     def drawn(self) -> Array:
         """A mask over the frame."""
         reach = self._draws[-1].body["reach"] if self._draws else [0] * len(self.event.body["sizes"])
-        return self._turn < np.array(reach)[self.stratum]
+        return np.concatenate(
+            [np.arange(size) < most for size, most in zip(self.event.body["sizes"], reach, strict=True)]
+        )
 
     def _by_stratum(self, chosen: Array) -> Array:
-        return np.bincount(self.stratum[chosen], minlength=len(self.event.body["sizes"]))
+        return np.array([np.count_nonzero(part) for part in self._split(chosen)])
 
     @cached_property
     def _belongs(self) -> Array:
         pairs = self.workspace.state.pairs
         return pairs.within(self.period) & pairs.of(self.origin)
+
+    @cached_property
+    def _still_belongs(self) -> Array:
+        """A mask over the frame."""
+        return self._belongs[self.frame]
 
     @cached_property
     def covered(self) -> Array:
@@ -101,7 +102,7 @@ class Sample:
 
     @cached_property
     def reviewed(self) -> Array:
-        return self.drawn & ~self._open & self._belongs[self.frame]
+        return self.drawn & ~self._open & self._still_belongs
 
     @property
     def awaiting(self) -> Array:
@@ -123,7 +124,7 @@ class Sample:
         judged = self.workspace.state.pairs.judged(verdict)
         known = int(np.count_nonzero(judged & self.covered))
         value, low, high = estimates.estimate_rest(hits, drawn, rest)
-        outside = ~self.drawn & ~self._open & self._belongs[self.frame]
+        outside = ~self.drawn & ~self._open & self._still_belongs
         if outside.any():
             # Work since the draw may have picked the easy pairs, and left a rest unlike the sample.
             # The interval therefore also covers what the sample alone says of them all.
@@ -138,20 +139,21 @@ class Sample:
     def weigh(self, weight: Array) -> Array:
         """Gives each reviewed sample pair the weight of those it stands for, and returns those pairs."""
         _, drawn, rest = self._strata(Verdict.TRUE)
-        weight[self.frame[self.reviewed]] = (1 + rest / np.maximum(drawn, 1))[self.stratum[self.reviewed]]
+        weight[self.frame[self.reviewed]] = np.repeat(1 + rest / np.maximum(drawn, 1), drawn)
         return self.frame[self._open]
 
     def wanted(self, margin: float) -> Array:
         """How many more pairs each stratum needs reviewed."""
-        return estimates.next_draws(*self._strata(Verdict.TRUE), int(self.covered.sum()), margin / 100)
+        return estimates.next_draws(
+            *self._strata(Verdict.TRUE), int(np.count_nonzero(self.covered)), margin / 100
+        )
 
     def draw(self, margin: float) -> None:
         """Draws on, unless drawn pairs still await a verdict: a skipped pair is never replaced."""
         reach = self._by_stratum(self.drawn)
         more = np.zeros_like(reach) if len(self.awaiting) else self.wanted(margin)
         for stratum in np.flatnonzero(more).tolist():
-            turns = self._turn[(self.stratum == stratum) & self._open]
-            reach[stratum] = turns[more[stratum] - 1] + 1
+            reach[stratum] = np.flatnonzero(self._split(self._open)[stratum])[more[stratum] - 1] + 1
         if more.any() or margin != self.margin:
             self.workspace.record(
                 Kind.DRAW, {"sample": self.event.id, "reach": reach.tolist(), "margin": margin}

@@ -5,15 +5,14 @@ from typing import Any
 
 from reportlab.lib.pagesizes import A4, letter
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, CondPageBreak, Frame, Image, PageTemplate, Table
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Frame, Image, PageTemplate, Paragraph, Table
 from reportlab.platypus.flowables import TopPadder
 
 from ..core.progress import Progress, silent
-from .document import Chart, Document, Grid, Section, Text, Tiles
-from .fonts import REGULAR, register_fonts
-from .typesetting import INK, grid_table, paragraph, sign_off, tile_table
+from .document import Block, Document, Grid, Text, Tiles
+from .fonts import REGULAR, draw, register_fonts, width_of
+from .typesetting import INK, grid_table, opening_rows, paragraph, sign_off, tile_table
 from .vectors import ChartFlowable
 
 PAPERS = {"letter": letter, "a4": A4}
@@ -71,7 +70,7 @@ class _NumberedCanvas(Canvas):
 
 
 def _fitted(text: str, room: float) -> str:
-    while stringWidth(text, REGULAR, 7) > room:
+    while width_of(text, REGULAR, 7) > room:
         text = text[:-2] + "…"
     return text
 
@@ -84,11 +83,10 @@ def _furnish(canvas: Any, document: Document, title: str) -> None:
     if canvas.getPageNumber() > 1:
         right = " · ".join(filter(None, (title, document.status)))
         canvas.drawRightString(width - MARGIN, height - 34, right)
-        canvas.drawString(
-            MARGIN,
-            height - 34,
-            _fitted(document.organization[:200], width - 2 * MARGIN - 20 - stringWidth(right, REGULAR, 7)),
-        )
+        left = _fitted(document.organization[:200], width - 2 * MARGIN - 20 - width_of(right, REGULAR, 7))
+        canvas.saveState()
+        draw(canvas, MARGIN, height - 34, left, REGULAR, 7)
+        canvas.restoreState()
         canvas.setStrokeColor(INK.rule)
         canvas.setLineWidth(0.5)
         canvas.line(MARGIN, height - 40, width - MARGIN, height - 40)
@@ -138,19 +136,20 @@ def _story(document: Document, width: float) -> list[Any]:
     comments = document.options.comments.strip()
     remarks = [paragraph("Preparer's comments", "heading"), paragraph(comments, "body")] if comments else []
     for section in document.sections:
+        blocks = [_flowable(block, width) for block in section.blocks]
         if all(isinstance(block, Text) and block.style == "note" for block in section.blocks):
             words = " ".join(block.text for block in section.blocks if isinstance(block, Text))
             story.append(paragraph(f"{section.title}: nothing to show. {words}", "note"))
         elif section.key == "summary":
             story[0].bookmark, story[0].height = section.title, 60
-            story += [*_blocks(section, width), *remarks, TopPadder(sign_off(width))]
+            story += [*blocks, *remarks, TopPadder(sign_off(width))]
             # The first page stands alone, unless long comments have already run over.
             story.append(_PageBreakOnFirstPage())
             remarks = []
         else:
-            heading: Any = paragraph(section.title, "section")
+            heading = _flowable(Text(section.title, "section"), width)
             heading.bookmark = section.title
-            story += [CondPageBreak(46 + _opening_height(section.blocks)), heading, *_blocks(section, width)]
+            story += _kept_with_next([heading, *blocks], width)
     return story + remarks
 
 
@@ -163,33 +162,36 @@ class _PageBreakOnFirstPage(CondPageBreak):
         return super().wrap(aW, aH)
 
 
-def _opening_height(blocks: Any) -> float:
-    """The room that a heading needs below it, so that it is not left alone at the foot of a page."""
+def _kept_with_next(flowables: list[Any], width: float) -> list[Any]:
+    """No heading is left at the foot of a page without the start of what it heads."""
+    story = []
+    for place, flowable in enumerate(flowables):
+        if getattr(flowable, "heads", False):
+            story.append(CondPageBreak(_opening_height(flowables[place:], width)))
+        story.append(flowable)
+    return story
+
+
+def _opening_height(flowables: list[Any], width: float) -> float:
+    """Down to the first table's first rows, the first chart or the first finding."""
     height = 0.0
-    for block in blocks:
-        if isinstance(block, Chart):
-            return height + block.height + 8
-        if not isinstance(block, Text):
-            return height + (
-                22 + 15 * len(block.rows) if isinstance(block, Grid) and len(block.rows) <= 4 else 84
-            )
-        height += 30 if block.style != "finding" else 24
-        if block.style == "finding":
+    for flowable in flowables:
+        whole = flowable.wrap(width, 10_000)[1]
+        height += flowable.getSpaceBefore()
+        if isinstance(flowable, Table):
+            rows = vars(flowable)["_rowHeights"]
+            return height + sum(rows[: opening_rows(len(rows))])
+        height += whole + flowable.getSpaceAfter()
+        if not isinstance(flowable, Paragraph) or flowable.bulletText:
             break
     return height
 
 
-def _blocks(section: Section, width: float) -> list[Any]:
-    flowables: list[Any] = []
-    for place, block in enumerate(section.blocks):
-        if isinstance(block, Text):
-            if block.style == "heading" and place and section.key != "summary":
-                flowables.append(CondPageBreak(_opening_height(section.blocks[place:])))
-            flowables.append(paragraph(block.text, block.style))
-        elif isinstance(block, Grid):
-            flowables.append(grid_table(block, width))
-        elif isinstance(block, Tiles):
-            flowables.append(tile_table(block, width))
-        else:
-            flowables.append(ChartFlowable(block, width))
-    return flowables
+def _flowable(block: Block, width: float) -> Any:
+    if isinstance(block, Text):
+        made: Any = paragraph(block.text, block.style)
+        made.heads = block.style in ("heading", "section")
+        return made
+    if isinstance(block, Grid):
+        return grid_table(block, width)
+    return tile_table(block, width) if isinstance(block, Tiles) else ChartFlowable(block, width)

@@ -9,7 +9,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Paragraph, Table
 
 from .document import Cell, Grid, Ink, Tile, Tiles
-from .fonts import BOLD, REGULAR
+from .fonts import BOLD, REGULAR, runs
 
 INK = Ink()
 _ALL = (0, 0), (-1, -1)
@@ -57,7 +57,9 @@ for _side, _alignment in (("left", TA_LEFT), ("right", TA_RIGHT)):
 
 def paragraph(text: str, style: str) -> Paragraph:
     """Unescaped, reportlab would drop <East> from a name, or fetch an <img>."""
-    return Paragraph(escape(text).replace("\n", "<br/>"), _STYLES[style], "•" if style == "finding" else None)
+    pieces = ((escape(piece), font) for piece, font in runs(text, ""))
+    marked = "".join(f'<font name="{font}">{piece}</font>' if font else piece for piece, font in pieces)
+    return Paragraph(marked.replace("\n", "<br/>"), _STYLES[style], "•" if style == "finding" else None)
 
 
 def _padding(across: float, down: float) -> list[Any]:
@@ -68,6 +70,11 @@ def _padding(across: float, down: float) -> list[Any]:
 def _cell(cell: Cell, side: str) -> list[Paragraph]:
     main = paragraph(cell.text[:600], f"{'strong' if cell.strong else 'cell'} {side}")
     return [main, paragraph(cell.note, f"aside {side}")] if cell.note else [main]
+
+
+def opening_rows(rows: int) -> int:
+    """How many stay together at a table's top, so that none is alone on either side of a page break."""
+    return rows if rows <= 5 else 3
 
 
 def grid_table(grid: Grid, width: float) -> Table:
@@ -90,9 +97,7 @@ def grid_table(grid: Grid, width: float) -> Table:
         ("LINEBELOW", *_ALL, 0.4, INK.rule),
         ("VALIGN", *_ALL, "TOP"),
     ]
-    # No row is left by itself on either side of a page break.
-    kept = len(cells) if len(cells) <= 4 else 2
-    style += [("NOSPLIT", (0, 0), (-1, kept)), ("NOSPLIT", (0, -2), (-1, -1))]
+    style += [("NOSPLIT", (0, 0), (-1, opening_rows(len(rows)) - 1)), ("NOSPLIT", (0, -2), (-1, -1))]
     return Table(
         rows,
         widths,

@@ -5,11 +5,10 @@ from typing import Any
 from matplotlib.backend_bases import FigureCanvasBase, RendererBase
 from matplotlib.figure import Figure
 from matplotlib.path import Path
-from reportlab.pdfbase import pdfmetrics
 from reportlab.platypus import Flowable
 
 from .document import Chart, Ink
-from .fonts import BOLD, REGULAR
+from .fonts import BOLD, REGULAR, draw, width_of
 
 
 def _font(properties: Any) -> tuple[str, float]:
@@ -29,7 +28,7 @@ class _Renderer(RendererBase):
 
     def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> tuple[float, float, float]:
         font, size = _font(prop)
-        return pdfmetrics.stringWidth(s, font, size), size, 0.22 * size
+        return width_of(s, font, size), size, 0.22 * size
 
     def draw_text(
         self,
@@ -46,9 +45,8 @@ class _Renderer(RendererBase):
         canvas.saveState()
         canvas.translate(x, y)
         canvas.rotate(angle)
-        canvas.setFont(*_font(prop))
         canvas.setFillColorRGB(*gc.get_rgb()[:3])
-        canvas.drawString(0, 0, s)
+        draw(canvas, 0, 0, s, *_font(prop))
         canvas.restoreState()
 
     def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:

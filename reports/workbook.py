@@ -9,7 +9,7 @@ from .document import Cell, Document, Grid, Text, Tiles
 
 def workbook_bytes(document: Document) -> bytes:
     output = io.BytesIO()
-    book = new_workbook(output)
+    book = new_workbook(output, in_memory=True)
     formats = {
         "title": book.add_format({"bold": True, "font_size": 13}),
         "heading": book.add_format({"bold": True}),

@@ -1,19 +1,21 @@
 """import, decide, imports, withdraw, facts and find."""
 
+import contextlib
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ...core.problems import Problem
+from ...core.problems import Problem, UnknownColumns
 from .common import Address, File, OriginName, ScaleName, opened, print_table, progress_bar, say
 
 if TYPE_CHECKING:
     from ...core.importing.request import Outcome
 
 commands = typer.Typer()
-Order = StrEnum("Order", ["mdy", "dmy"])
+Order = StrEnum("Order", ["mdy", "dmy", "ymd"])
 Ids = StrEnum("Ids", {"shared": "shared", "per_facility": "per-facility"})
 Zeros = StrEnum("Zeros", ["restore", "keep"])
 Map = Annotated[
@@ -38,6 +40,23 @@ def _answers(mapping: list[str] | None, sheet: str | None, **choices: StrEnum | 
     return {"columns": columns, "sheet": sheet} | {
         name: choice and choice.value for name, choice in choices.items()
     }
+
+
+@contextlib.contextmanager
+def _naming_options() -> Iterator[None]:
+    """Adds what each remedy is called on the command line."""
+    from ...core.intake.faults import BadRows
+
+    mapping = "--map FIELD=COLUMN, or --map FIELD= for none"
+    try:
+        yield
+    except BadRows as problem:
+        raise Problem(
+            f"{problem} Correct the file, or add --skip-bad-rows to leave such rows out. "
+            f"If a column was misread, use {mapping}."
+        ) from None
+    except UnknownColumns as problem:
+        raise Problem(f"{problem} Use {mapping}.") from None
 
 
 def _report(outcome: "Outcome") -> None:
@@ -95,7 +114,7 @@ def import_(
         skip_bad_rows=skip_bad_rows,
         **answers,
     )
-    with opened(workspace, changes=True) as target, progress_bar() as progress:
+    with opened(workspace, changes=True) as target, progress_bar() as progress, _naming_options():
         outcome = import_pairs(target, request, progress)
     _report(outcome)
 
@@ -124,7 +143,7 @@ def decide(
         leading_zeros=leading_zeros,
         repeated_groups=repeated_groups,
     )
-    with opened(workspace, changes=True) as target, progress_bar() as progress:
+    with opened(workspace, changes=True) as target, progress_bar() as progress, _naming_options():
         outcome = import_verdicts(target, Request(file, skip_bad_rows=skip_bad_rows, **answers), progress)
     _report(outcome)
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from ...core.review.selection import Selection
 from ...reports.document import Cell, Grid, Ink, Text, Tile, Tiles
 from ...reports.pictures import WIDTH, Picture
 from .theme import theme
-from .widgets import column, escaped, holding, label, link, rich_label, row
+from .widgets import RichText, column, escaped, holding, label, link, row
 
 WIDEST = 1240
 Opener = Callable[[Any], object]
@@ -97,15 +97,16 @@ class BlockView(QScrollArea):
             grid.setContentsMargins(0, 0, 0, 0)
             for place, tile in enumerate(block.tiles):
                 grid.addWidget(
-                    holding(column(self._rich(self._tile(tile)), None, margin=10), "card"), *divmod(place, 3)
+                    holding(column(self._rich(tile.label, self._tile(tile)), None, margin=10), "card"),
+                    *divmod(place, 3),
                 )
                 grid.setColumnStretch(place % 3, 1)
             return holding(grid)
-        return self._rich(self._grid(block))
+        return self._rich(block.titles[0], self._grid(block))
 
-    def _rich(self, html: str) -> QLabel:
-        made = rich_label(lambda number: self._open(self.links[int(number)]))
-        made.setText(html)
+    def _rich(self, name: str, html: str) -> RichText:
+        made = RichText(name, lambda number: self._open(self.links[int(number)]))
+        made.setHtml(html)
         return made
 
     def _cell(self, cell: Cell) -> str:

@@ -54,7 +54,8 @@ def load(access: Access, selection: Selection | None = None) -> Session:
 
 def _prepare(workspace: Workspace, period: Period) -> None:
     """Off the window's thread, so that the first search or KPI does not wait for it."""
-    import_module("scipy.sparse.csgraph")
+    for library in ("scipy.sparse.csgraph", "scipy.special"):
+        import_module(library)
     standing.standing_surplus(workspace, standing.standing_pairs(workspace, period))
     standing.confirmed_duplicate_records(workspace, period)
     workspace.state.patients()

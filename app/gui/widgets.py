@@ -1,11 +1,12 @@
 """Small pieces that every page uses. Labels hold plain text, so that a name is never taken for HTML."""
 
 import html
+import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QDate, QSize, Qt
+from PySide6.QtCore import QDate, QSize, QSizeF, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QPushButton,
     QScrollArea,
+    QTextBrowser,
     QVBoxLayout,
     QWidget,
 )
@@ -68,15 +70,32 @@ def link(text: str, target: object) -> str:
     return f'<a href="{target}" style="color:{theme().accent}; text-decoration:none">{escaped(text)}</a>'
 
 
-def rich_label(on_link: Callable[[str], object]) -> QLabel:
-    """The caller passes every piece of text through `escaped` or `link`."""
-    made = label()
-    made.setTextFormat(Qt.TextFormat.RichText)
-    made.setTextInteractionFlags(
-        Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
-    )
-    made.linkActivated.connect(guarded(made, on_link, 1))
-    return made
+class RichText(QTextBrowser):
+    """The caller passes every piece of text through `escaped` or `link`.
+
+    A label would lay its text out again for each width that a layout tries, which costs several frames.
+    """
+
+    def __init__(self, name: str, on_link: Callable[[str], object], scrolls: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAutoFillBackground(False)
+        self.document().setDocumentMargin(0)
+        self.anchorClicked.connect(guarded(self, lambda url: on_link(url.toString()), 1))
+        if not scrolls:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(math.ceil(size.height()))
 
 
 class Button(QPushButton):

@@ -1,7 +1,7 @@
 """Pairs' warnings, each worked out once, so that queues can filter by them."""
 
 import json
-import time
+from time import monotonic
 
 import numpy as np
 import pyarrow as pa
@@ -78,8 +78,8 @@ class CautionIndex:
 
     def leading(self, pairs: Array) -> Array:
         """As many of these pairs, from the first on, as are known or can be checked at once."""
-        stale, deadline, step = self.unchecked(pairs), time.monotonic() + _FIRST_LOOK, 25
-        while len(stale) and time.monotonic() < deadline:
+        stale, deadline, step = self.unchecked(pairs), monotonic() + _FIRST_LOOK, 25
+        while len(stale) and monotonic() < deadline:
             self._check(stale[:step])
             stale, step = stale[step:], min(2 * step, 200)
         return pairs[: int(np.argmax(pairs == stale[0]))] if len(stale) else pairs

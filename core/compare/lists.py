@@ -38,6 +38,9 @@ class Lists:
             kind: {canonical(kind if kind in FIELDS else "last_name", value) for value in self._lists[kind]}
             for kind in PLACEHOLDER_LISTS
         }
+        # Without its punctuation, n/a is the surname Na and -9 is a number.
+        self._as_written = {"n/a", "-9"}.intersection(self._lists["any"])
+        self._anywhere = self._placeholders["any"] - {"na", "9"} | {""}
         self.is_placeholder = lru_cache(1 << 16)(self._is_placeholder)
 
     def newborn(self, first_name: str) -> bool:
@@ -48,16 +51,13 @@ class Lists:
         return bool({"".join(words).rstrip("0123456789"), words[0], words[-1]} & listed)
 
     def unidentified(self, first_name: str, last_name: str) -> bool:
-        words = {*tokens(first_name), *tokens(last_name), folded(first_name + last_name)}
-        return not words.isdisjoint(self._placeholders["unidentified"])
+        words, listed = tokens(first_name) + tokens(last_name), self._placeholders["unidentified"]
+        return not listed.isdisjoint(words) or "".join(words) in listed
 
     def _is_placeholder(self, field: str, text: str) -> bool:
+        if folded(text) in self._anywhere or text.lower() in self._as_written:
+            return True
         plain = canonical(field, text)
-        if text.lower() in ("-9", "n/a") and text.lower() in self._lists["any"]:
-            return True
-        # Without its punctuation, n/a is the surname Na and -9 is a number.
-        if not tokens(text) or folded(text) in self._placeholders["any"] - {"na", "9"}:
-            return True
         if field == "birth_date" and not {"missing", "unknown"}.isdisjoint(tokens(text)):
             return True
         if field in NAMES:

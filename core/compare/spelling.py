@@ -27,11 +27,11 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def folded(text: str) -> str:
-    return "".join(tokens(text))
+    return text.lower() if text.isascii() and text.isalnum() else "".join(tokens(text))
 
 
 def digits(text: str) -> str:
-    return _NOT_DIGIT.sub("", text)
+    return text if text.isascii() and text.isdigit() else _NOT_DIGIT.sub("", text)
 
 
 @cache
@@ -60,7 +60,7 @@ def canonical(field: str, text: str) -> str:
     """Equal for two values that differ only in formatting."""
     if field in ("birth_date", "created"):
         when = read_date(text, birth=field == "birth_date")
-        return f"{when:%Y%m%d}" if when else folded(text)
+        return when.isoformat().replace("-", "") if when else folded(text)
     if field in ("sex", "suffix", "state"):
         return _short_forms(field).get(folded(text), folded(text))
     if field in ("address", "city"):

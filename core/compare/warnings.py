@@ -66,7 +66,7 @@ class _Pair:
         return [canonical(field, value) for value in self.values(field)]
 
     def level(self, field: str) -> Level:
-        return level_of(field, *self.values(field), self.lists)
+        return level_of(field, self.a.get(field, ""), self.b.get(field, ""), self.lists)
 
     def placeholder(self, field: str) -> bool:
         return any(value and self.lists.is_placeholder(field, value) for value in self.values(field))
@@ -107,7 +107,7 @@ class _Pair:
         return ending or ((x[0] != y[0] or both_names) and not sound_alike(x, y))
 
     def generations(self) -> bool:
-        suffixes = [self._suffix(side) for side in (self.a, self.b)]
+        suffixes = self._suffix(self.a), self._suffix(self.b)
         apart = self._years_apart() >= GENERATION_YEARS
         if (suffixes[0] == suffixes[1] and not apart) or not self.one_family_name():
             return False

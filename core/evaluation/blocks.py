@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, pairs_within
-from ..metrics.blocking import distinct
+from ..arrays import Array, ascending_set, ordered_by, pairs_within
 from ..problems import Problem
 from .inputs import Columns, numbered, record_keys
 
@@ -67,7 +66,7 @@ def read_blocks(
         record = np.flatnonzero(home >= 0)
         block = home[record].astype(np.int64)
     else:
-        memberships = distinct(record << 32 | block)
+        memberships = ascending_set(record << 32 | block)
         record, block = memberships >> 32, memberships & 0xFFFFFFFF
     return Blocks(record, block, count, side, record_name, block_name, [*parts[len(keys) :], seen])
 
@@ -96,7 +95,7 @@ def lost_pairs(blocks: Blocks, entity: Array, members: Array) -> list[tuple[str,
     wanted = np.zeros(len(one), bool)
     wanted[split] = True
     members = members[wanted[own]]
-    members = members[np.sort(entity[members].astype(np.int64) << 32 | np.arange(len(members))) & 0xFFFFFFFF]
+    members = ordered_by(entity[members], members)
     lost: list[tuple[str, str]] = []
     for start in range(0, len(members), 2000):
         # Each slice runs on to the end of its last entity, within reason.

@@ -50,9 +50,11 @@ def export(
     writing.require_format(target, rows)
     with replacing(target, imported_files(workspace)) as draft:
         if target.suffix.lower() == ".csv":
-            writing.write_csv(_reporting(parts, rows, 125_000, progress), draft)
+            writing.write_csv(_reporting(parts, rows, 122_000, progress), draft)
         else:
-            writing.write_workbook(_reporting(parts, rows, 5_000, progress), draft, what.capitalize())
+            writing.write_workbook(
+                _reporting(parts, rows, 2_000, progress), draft, what.capitalize(), progress
+            )
         described = f"{what}, {rows:,} rows{', full SSNs' if full_ssn else ''}"
         workspace.record(Kind.EXPORT, {"what": described, "file": target.name})
     return rows

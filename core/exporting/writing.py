@@ -1,5 +1,6 @@
 """A table as CSV or as a workbook, with users' text kept as text."""
 
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import pyarrow.csv
 
 from ..arrays import Table, in_parallel, pc, texts, whole
 from ..problems import Problem
+from ..progress import Progress
 
 SUFFIXES = (".csv", ".xlsx")
 SHEET_ROWS = 1_048_575
@@ -49,33 +51,50 @@ def write_csv(parts: Iterable[Table], path: Path) -> None:
             )
 
 
-def new_workbook(file: Any) -> Any:
+def new_workbook(file: Any, **options: Any) -> Any:
     import xlsxwriter
 
-    # In memory, since the library would otherwise spill the cells to temporary files.
-    options = {
-        "in_memory": True,
-        "strings_to_formulas": False,
-        "strings_to_urls": False,
-        "nan_inf_to_errors": True,
-    }
-    return xlsxwriter.Workbook(file, options)
+    as_written = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    return xlsxwriter.Workbook(file, as_written | options)
 
 
-def write_workbook(parts: Iterable[Table], path: Path, title: str) -> None:
-    with path.open("wb") as file:
-        book = new_workbook(file)
-        sheet, row = book.add_worksheet(title), 1
-        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-        sheet.freeze_panes(1, 0)
-        for part in parts:
-            for place, (name, column) in enumerate(zip(part.column_names, part.columns, strict=True)):
-                is_text = pa.types.is_string(column.type)
-                sheet.write_string(0, place, name, bold)
-                sheet.set_column(place, place, max(14, len(name) + 2), text if is_text else None)
-                write = sheet.write_string if is_text else sheet.write_number
-                for offset, value in enumerate(column.to_pylist()):
-                    if value not in (None, ""):
-                        write(row + offset, place, value)
-            row += part.num_rows
-        book.close()
+def write_workbook(parts: Iterable[Table], path: Path, title: str, progress: Progress) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    # Rows spill into a private folder beside the export: in memory they would take gigabytes, and the
+    # system's temporary folder is no place for patients.
+    with path.open("wb") as file, tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name) as spill:
+        book = new_workbook(file, constant_memory=True, tmpdir=spill, use_zip64=True)
+        sheet = book.add_worksheet(title)
+        with sheet.row_data_fh:  # or, after cancelling, Windows could not remove the folder
+            _write_rows(book, sheet, parts)
+            progress("Compressing the workbook", 1)
+            try:
+                book.close()
+            except FileCreateError as error:
+                raise error.args[0] from None
+
+
+def _write_rows(book: Any, sheet: Any, parts: Iterable[Table]) -> None:
+    row = 0
+    for part in parts:
+        if not row:
+            _head(book, sheet, part)
+        writers = [
+            sheet.write_string if pa.types.is_string(t) else sheet.write_number for t in part.schema.types
+        ]
+        for values in zip(*(column.to_pylist() for column in part.columns), strict=True):
+            row += 1
+            for place, value in enumerate(values):
+                if value is not None and value != "":
+                    writers[place](row, place, value)
+
+
+def _head(book: Any, sheet: Any, part: Table) -> None:
+    bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+    sheet.freeze_panes(1, 0)
+    for place, field in enumerate(part.schema):
+        sheet.set_column(
+            place, place, max(14, len(field.name) + 2), text if pa.types.is_string(field.type) else None
+        )
+        sheet.write_string(0, place, field.name, bold)

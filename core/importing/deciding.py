@@ -6,7 +6,7 @@ from ..arrays import Array, interleave
 from ..intake.pairs import PairList
 from ..intake.reading import read_sheet
 from ..problems import Problem
-from ..progress import Progress, silent
+from ..progress import Progress, between, silent
 from ..store.batches import Batch
 from ..workspace import Workspace
 from . import batching
@@ -18,8 +18,8 @@ _READ = ("id", "source", "facility", "group", "verdict", "reviewer", "decided", 
 
 def import_verdicts(workspace: Workspace, request: Request, progress: Progress = silent) -> Outcome:
     require_importable(workspace)
-    progress("Reading the file", 0)
-    return Decider(workspace, request, read_sheet(request.file, request.sheet)).run(progress)
+    sheet = read_sheet(request.file, request.sheet, between(progress, 0, 0.2))
+    return Decider(workspace, request, sheet).run(progress)
 
 
 class Decider(Importer):

@@ -2,39 +2,40 @@
 
 import json
 from dataclasses import asdict, replace
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
 import xxhash
 
-from ..arrays import Array, numbers
+from ..arrays import Array
 from ..clock import BACKLOG, NEVER
+from ..files import fingerprint_of
 from ..intake.cells import check_threshold, read_day
 from ..intake.dates import DateReader
 from ..intake.faults import Faults
-from ..intake.headings import words
 from ..intake.layout import Layout
 from ..intake.pairs import PairList, layout_of, read_pairs, read_records, with_records
 from ..intake.reading import read_sheet
 from ..intake.sheet import Sheet
-from ..model import VERDICTS, Origin, Record, Scale
-from ..problems import Problem, Question
+from ..model import Origin, Record
+from ..problems import Problem, Question, UnknownColumns
 from ..progress import Progress, between, silent
 from ..state.register import Import
-from ..state.state import State
 from ..store.batches import Batch
-from ..store.events import Event, Kind
+from ..store.events import Kind
 from ..team.roles import require_supervisor
 from ..workspace import Workspace
-from . import batching, identifying
+from . import batching, identifying, remembering
+from .counting import Before
 from .request import Outcome, Request
+from .spellings import with_one_spelling
 
 
 def import_pairs(workspace: Workspace, request: Request, progress: Progress = silent) -> Outcome:
     require_importable(workspace)
-    progress("Reading the file", 0)
-    return Importer(workspace, request, read_sheet(request.file, request.sheet)).run(progress)
+    sheet = read_sheet(request.file, request.sheet, between(progress, 0, 0.2))
+    return Importer(workspace, request, sheet).run(progress)
 
 
 def require_importable(workspace: Workspace) -> None:
@@ -60,27 +61,15 @@ def withdraw(workspace: Workspace, number: int) -> None:
 class Importer:
     """One sheet on its way into a workspace."""
 
+    brings_sightings = True
+
     def __init__(self, workspace: Workspace, request: Request, sheet: Sheet) -> None:
         workspace.catch_up()
         self.workspace, self.sheet = workspace, sheet
-        self._memory_key = "layout:" + xxhash.xxh64_hexdigest(str(sorted(map(words, sheet.columns))).encode())
-        remembered = workspace.settings.get(self._memory_key, {})
-        taken = {tuple(words(heading)) for heading in request.columns.values()}
-        columns = {
-            n: h for n, h in remembered.get("columns", {}).items() if not h or tuple(words(h)) not in taken
-        }
-        scale = request.scale
-        if (
-            scale is None
-            and remembered.get("scale")
-            and not request.columns.keys() & {"score", "probability"}
-        ):
-            scale = Scale.named(remembered["scale"])
-        self.request = replace(request, columns=columns | request.columns, scale=scale)
+        self.request = remembering.with_remembered(workspace, request, sheet)
         self.layout: Layout = layout_of(sheet, self.request.columns)
-        self.dates = DateReader(
-            sheet.name, workspace.zone, request.date_order or workspace.settings.get("date_order")
-        )
+        order = request.date_order or workspace.settings.get("date_order")
+        self.dates = DateReader(sheet.name, workspace.zone, order, remembered=not request.date_order)
         self.layout.repeated_groups = request.repeated_groups
         self.faults = Faults(sheet)
         self.outcome = Outcome()
@@ -98,7 +87,7 @@ class Importer:
                 workspace.load()
 
     def _run(self, ids: str | None, progress: Progress, trial: bool) -> Outcome:
-        workspace, outcome = self.workspace, self.outcome
+        workspace = self.workspace
         progress("Checking the rows", 0.2)
         pairs = self.read()
         progress("Matching with known records", 0.35)
@@ -112,35 +101,29 @@ class Importer:
                     f"This file is import {earlier.number + 1}, read "
                     "with the other date order. Withdraw that one first."
                 )
-            return Outcome(repeated=True, first_pair=outcome.first_pair)
+            return Outcome(repeated=True, first_pair=self.outcome.first_pair)
         progress("Matching with known records", 0.5)
         batch = self.batch(pairs, record)
         del pairs
         event = batching.import_event(workspace, batch, self.brings_sightings, about)
-        before = workspace.state
-        was = before.pairs.present(), before.pairs.judged(*VERDICTS), before.pairs.closed == NEVER
+        before = Before(workspace.state)
         if trial:
-            after = before.copy()
+            after = workspace.state.copy()
             workspace.absorb(
                 after, Import(event, len(after.imports), len(after.versions), len(after.sightings)), batch
             )
             after.refresh()
-        else:
-            batching.publish(workspace, batch, event, between(progress, 0.6, 0.9), lambda: self._memory(ids))
-            after = workspace.state
-        self._count(batch, after, *was)
-        if not trial:
-            workspace.tidy()
-        return outcome
-
-    brings_sightings = True
+            return before.counted(self.outcome, after)
+        answers = partial(remembering.remember, workspace, self.request, self.sheet, ids)
+        batching.publish(workspace, batch, event, between(progress, 0.6, 0.9), answers)
+        workspace.tidy()
+        return before.counted(self.outcome, workspace.state)
 
     def read(self) -> PairList:
         request = self.request
         pairs = read_pairs(self.sheet, self.layout, request.origin, request.scale, self.dates, self.faults)
         self.scale, self.outcome.columns = pairs.scale, self.layout.columns
-        if not request.date_order:
-            self.dates.doubt_remembered_order()
+        self.dates.doubt_remembered_order()
         if request.complete and request.origin != Origin.ALGORITHM:
             raise Problem(
                 "Only the EMPI's own list can be its complete open list. Import this one as an ordinary list."
@@ -160,7 +143,7 @@ class Importer:
         self.date_rows(pairs)
         if request.threshold is not None:
             if np.isnan(pairs.cells.score).all() and len(pairs.left):
-                raise Problem(
+                raise UnknownColumns(
                     f"{self.sheet.name} has no scores for a threshold "
                     "to apply to. Say which column holds them."
                 )
@@ -193,7 +176,7 @@ class Importer:
     def identify(self, pairs: PairList, ask: bool) -> tuple[PairList, Array]:
         workspace, name = self.workspace, self.sheet.name
         pairs.people = identifying.with_zeros_checked(
-            workspace, pairs.people, self.request.leading_zeros, name
+            workspace, with_one_spelling(workspace, pairs.people), self.request.leading_zeros, name
         )
         record = identifying.record_numbers(workspace, pairs.people)
         if ask:
@@ -238,7 +221,7 @@ class Importer:
             "date": self.day,
             "kind": type(self).__name__,
         }
-        options |= {"file": self.content(), "records": request.records and _fingerprint(request.records)}
+        options |= {"file": self.content(), "records": request.records and fingerprint_of(request.records)}
         fingerprint = xxhash.xxh3_128_hexdigest(json.dumps(options, sort_keys=True).encode())
         complete = self.day if request.complete and self.day != BACKLOG else None
         paths = [str(path.resolve()) for path in (request.file, request.records) if path and path.is_file()]
@@ -247,36 +230,9 @@ class Importer:
 
     def content(self) -> str:
         if self.request.file.is_file():
-            return _fingerprint(self.request.file)
+            return fingerprint_of(self.request.file)
         cells = [column.to_pylist() for column in self.sheet.columns.values()]
         return xxhash.xxh3_128_hexdigest(json.dumps(cells).encode())
-
-    def _memory(self, ids: str | None) -> list[Event]:
-        request, settings = self.request, self.workspace.settings
-        memory: dict[str, Any] = {"ids": ids, "date_order": request.date_order}
-        if request.columns or request.scale is not None:
-            scale = request.scale.word if request.scale is not None else None
-            memory[self._memory_key] = {"columns": request.columns, "scale": scale}
-        changed = {name: value for name, value in memory.items() if value and settings.get(name) != value}
-        return [self.workspace.event(Kind.SETTING, changed)] if changed else []
-
-    def _count(self, batch: Batch, after: State, present: Array, decided: Array, was_open: Array) -> None:
-        outcome, pairs, old = self.outcome, after.pairs, len(present)
-        brought = np.zeros(len(pairs), bool)
-        number = len(after.imports) - 1
-        brought[after.sightings.pair[after.sightings.batch == number]] = True
-        brought[after.decisions.pair[after.decisions.batch == number]] = True
-        outcome.pairs = int(brought.sum())
-        outcome.known = int((brought[:old] & present).sum())
-        outcome.new = outcome.pairs - outcome.known
-        outcome.already_decided = int((brought[:old] & present & decided).sum())
-        outcome.verdicts = int(np.count_nonzero(numbers(batch.rows["verdict"])))
-        mine = np.flatnonzero(after.decisions.batch == number)
-        said, stands = after.decisions.pair[mine], np.zeros(len(pairs), bool)
-        stands[said[pairs.verdict[said] == after.decisions.verdict[mine]]] = True
-        outcome.overruled = len(np.unique(said[~stands[said]]))
-        outcome.linked = int((brought & pairs.of(Origin.LINKED)).sum())
-        outcome.closed = int((was_open & present & ~brought[:old] & (pairs.closed[:old] != NEVER)).sum())
 
 
 def _record(pairs: PairList, row: int) -> Record:
@@ -284,11 +240,3 @@ def _record(pairs: PairList, row: int) -> Record:
     return Record(
         fields.pop("source"), fields.pop("id"), {name: value for name, value in fields.items() if value}
     )
-
-
-def _fingerprint(path: Path) -> str:
-    digest = xxhash.xxh3_128()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()

@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import blanks, numbers, pc, positions, texts
+from ..arrays import numbers, pc
 from ..clock import day_text, today
 from ..intake.faults import BadRows
 from ..intake.headings import SIDES
 from ..intake.reading import sheet_of_table
 from ..model import Origin, Record
 from ..problems import Problem
-from ..state import identity
 from ..workspace import Workspace
+from .identifying import record_numbers
 from .importing import Importer
 from .request import Request
+from .spellings import with_one_spelling
 
 FORM = "Reported duplicate"
 
@@ -36,7 +37,7 @@ def report_duplicate(
         raise Problem("Both records need an id. Enter each one's MRN.")
     row = {"date": date or day_text(today(workspace.zone)), "note": note}
     for side, record in zip(SIDES, (a, b), strict=True):
-        known = _number(workspace, record) >= 0
+        known = _is_known(workspace, record)
         fields = {
             n: v for n, v in record.fields.items() if not known or (n == "facility" and not record.source)
         }
@@ -58,8 +59,7 @@ def report_duplicate(
     return int(workspace.state.sightings.pair[entry.first_sighting]), outcome.new > 0
 
 
-def _number(workspace: Workspace, record: Record) -> int:
-    facility = texts([record.fields.get("facility", "").strip()]) if record.fields else blanks(1)
-    source = identity.sources(texts([record.source.strip()]), facility, workspace.state.per_facility)
-    version = positions(identity.keys(source, texts([record.id.strip()])), workspace.details.keys())[0]
-    return int(workspace.state.versions.record[version]) if version >= 0 else -1
+def _is_known(workspace: Workspace, record: Record) -> bool:
+    typed = {"source": record.source, "id": record.id, "facility": record.fields.get("facility", "")}
+    person = with_one_spelling(workspace, pa.table({name: [value.strip()] for name, value in typed.items()}))
+    return record_numbers(workspace, person)[0] < len(workspace.state.records)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, Texts, blanks, filled, matches, numbers, pc
-from ..clock import BACKLOG, NEVER, NO_TIME
+from ..clock import BACKLOG, NEVER, NO_TIME, today
 from ..model import Origin, Scale, Verdict
 from ..problems import Problem
 from . import values
-from .dates import UNREADABLE, DateReader
+from .dates import FURTHEST_AHEAD, UNREADABLE, DateReader
 from .faults import Faults
 from .layout import SCORE_FIELDS
 from .sheet import Sheet
@@ -131,6 +131,8 @@ def read_cells(
         cause = "the verdict is not one that we know; write true, false or indeterminate, or leave it empty"
         faults.add(verdicts == values.UNKNOWN, columns["verdict"], cause)
     day, merged, decided = moments("date")[0], moments("closed")[0], moments("decided")[1]
+    far = (day != NEVER) & (day > today(dates.zone) + FURTHEST_AHEAD)
+    faults.add(far, columns.get("date", ""), "the date is more than ten years ahead; correct its year")
     return Cells(
         day, origins, score, merged, verdicts, decided, text("reviewer"), text("reason"), text("note")
     )
@@ -142,4 +144,6 @@ def read_day(text: str, zone: str) -> int:
     day = DateReader("The date", zone).moments(typed, text)[0][0] if "/" not in text else UNREADABLE
     if day == UNREADABLE or not filled(typed)[0]:
         raise Problem(f"'{text}' is not a date. Write it like 2026-03-04.")
+    if day > today(zone) + FURTHEST_AHEAD:
+        raise Problem(f"{text} is more than ten years ahead. Correct its year.")
     return int(day)

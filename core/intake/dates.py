@@ -17,7 +17,9 @@ from ..problems import Problem, Question
 from ..zones import instants, offsets
 
 ORDERS = {"mdy": "Month first: 03/04/2026 is March 4", "dmy": "Day first: 03/04/2026 is 3 April"}
+YEAR_FIRST = {"ymd": "Year first: 26-03-04 is March 4, 2026", "dmy": "Day first: 26-03-04 is 26 March 2004"}
 UNREADABLE = NEVER - 1
+FURTHEST_AHEAD = 3660  # days; this machine's clock may be behind, but not by more
 
 _MONTHS = {name.lower(): n for n in range(1, 13) for name in (calendar.month_name[n], calendar.month_abbr[n])}
 _MONTHS["sept"] = 9
@@ -64,7 +66,7 @@ def _dated(year: str, month: int, day: int, birth: bool) -> date | None:
     if len(year) != 2:
         return _date(int(year), month, day)
     # Nobody is born in the future; other dates may be a little ahead of this machine's clock.
-    latest = date.today() + timedelta(days=0 if birth else 3660)
+    latest = date.today() + timedelta(days=0 if birth else FURTHEST_AHEAD)
     recent = _date(2000 + int(year), month, day)
     return recent if recent and recent <= latest else _date(1900 + int(year), month, day)
 
@@ -75,6 +77,8 @@ def read_date(text: str, order: str = "mdy", birth: bool = False) -> date | None
         return when
     if unordered := _day_and_month(text):
         first, second, year = unordered
+        if order == "ymd":
+            return _dated(f"{first:02}", second, int(year), birth)
         return _dated(year, first, second, birth) if order == "mdy" else _dated(year, second, first, birth)
     if re.fullmatch(r"[0-7]\d{4}(\.\d+)?", text, re.ASCII):
         return _EXCEL_EPOCH + timedelta(days=int(text[:5])) if text[0] != "0" else None
@@ -123,11 +127,31 @@ class DateReader:
     file: str
     zone: str
     order: str | None = None  # the user's answer, for columns whose values do not settle it
+    remembered: bool = False  # that answer was given for an earlier file
     relied_on: str = ""  # a column that needed the answer
     settled: set[str] = field(default_factory=set)  # the orders that columns showed by their values
 
-    def _order(self, dates: list[str], heading: str) -> str:
+    def _year_leads(self, unordered: list[tuple[int, int, str]], heading: str, birth: bool) -> bool:
+        """In 26-03-04, which read day first would be a plausible date long ago."""
+        if not all(
+            len(last) == 2 and 0 < int(last) <= 31 and 0 < month <= 12 for _, month, last in unordered
+        ):
+            return False
+        if sum(first > 31 for first, _, _ in unordered) > len(unordered) / 4:
+            return True
+        recent = range(date.today().year % 100 - 5, date.today().year % 100 + 2)
+        if birth or any(d[0] not in recent for d in unordered) or all(int(d[2]) in recent for d in unordered):
+            return False
+        if self.order not in YEAR_FIRST or self.remembered:
+            text = f"{self.file}, column {heading}, could be read year first or day first. Which is right?"
+            raise Question(text, "date-order", YEAR_FIRST)
+        self.relied_on = heading
+        return self.order == "ymd"
+
+    def _order(self, dates: list[str], heading: str, birth: bool = False) -> str:
         unordered = [found for text in dates if (found := _day_and_month(text))]
+        if self._year_leads(unordered, heading, birth):
+            return "ymd"
         votes = {
             "mdy": sum(first <= 12 < second <= 31 for first, second, _ in unordered),
             "dmy": sum(second <= 12 < first <= 31 for first, second, _ in unordered),
@@ -142,7 +166,7 @@ class DateReader:
             0 < a <= 12 and 0 < b <= 12 and a != b for a, b, _ in unordered
         ):
             return "mdy"
-        if self.order is None:
+        if self.order not in ORDERS:
             trouble = "has dates both ways round" if votes[lead] else "could be read month first or day first"
             raise Question(f"{self.file}, column {heading}, {trouble}. Which is right?", "date-order", ORDERS)
         self.relied_on = heading
@@ -160,7 +184,7 @@ class DateReader:
             )
 
     def doubt_remembered_order(self) -> None:
-        if self.relied_on and self.settled - {self.order}:
+        if self.remembered and self.relied_on and self.settled - {self.order}:
             text = (
                 f"{self.file} writes its dates in another order than earlier "
                 f"files did. Which is right for column {self.relied_on}?"
@@ -175,7 +199,7 @@ class DateReader:
         dates, _ = _split(distinct)
         date_codes, distinct_dates = encoded(dates)
         spellings = distinct_dates.to_pylist()
-        order = self._order(spellings, heading)
+        order = self._order(spellings, heading, birth)
         read = [read_date(text, order, birth) for text in spellings]
         iso = pa.array([when and when.isoformat() for when in read], pa.string()).take(date_codes)
         plain = whole(pc.coalesce(iso, distinct))

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from ..arrays import Array, Table, Texts, encoded, filled, firsts, pc, positions, whole
 from ..model import Origin, Scale
-from ..problems import Problem
+from ..problems import Problem, UnknownColumns
 from . import groups
 from .cells import Cells, read_cells, read_scores, refine
 from .dates import DateReader
@@ -51,7 +51,7 @@ def read_pairs(
 ) -> PairList:
     ids = [name for name in ("id_a", "id_b") if name in layout.columns]
     if len(ids) == 1 or not (layout.two_sided or "group" in layout.columns):
-        raise Problem(
+        raise UnknownColumns(
             f"{sheet.name} does not show which records form a "
             "pair. It needs two id columns, such as MRN 1 and "
             "MRN 2, or an id and a group column. If it has them under other headings, say which they are."

@@ -9,13 +9,15 @@ import pyarrow as pa
 from ..arrays import Table, Texts, pc, texts
 from ..files import is_workspace
 from ..problems import Problem
+from ..progress import Progress, silent
 from .limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, require_within
 from .sheet import Sheet, tidy
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".psv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 
 
-def read_sheet(path: Path, sheet: str | None = None) -> Sheet:
+def read_sheet(path: Path, sheet: str | None = None, progress: Progress = silent) -> Sheet:
+    progress("Reading the file", 0)
     try:
         require_within(path.stat().st_size, MOST_BYTES, path.name, "bytes")
         if is_workspace(path):
@@ -27,7 +29,7 @@ def read_sheet(path: Path, sheet: str | None = None) -> Sheet:
         if signature in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
             from .workbook import read_workbook
 
-            return read_workbook(path, sheet)
+            return read_workbook(path, sheet, progress)
         from .delimited import read_delimited
 
         return read_delimited(path)

@@ -1,45 +1,75 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
+from collections import defaultdict
 from datetime import date, datetime, time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..arrays import texts
+from ..arrays import Texts, texts
 from ..problems import Problem, Question
+from ..progress import Progress
 from .limits import MOST_WORKBOOK_BYTES, require_within
+from .padding import padded_cells
 from .sheet import HEADER_WITHIN, Sheet, find_header, header_strength, tidy
 
 _EXACT = 1e15  # Excel keeps 15 digits of a number
+_AT_ONCE = 20_000  # rows
+_DAMAGED = "is damaged, or is not a workbook. Open it in Excel and save it again."
+# By a word of the reader's own message.
+_CAUSES = {
+    "password": "is protected by a password. Save a copy without one, and import that.",
+    "cell limit": (
+        "has a value far outside its table. In Excel, press Ctrl+End and delete that row or column."
+    ),
+}
 
 
-def read_workbook(path: Path, wanted: str | None) -> Sheet:
+def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
             require_within(size, MOST_WORKBOOK_BYTES, path.name, "bytes once unzipped")
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheet = _choose(book, path.name, wanted)
-            rows, first = sheet.to_python(), (sheet.start or (0, 0))[0]
-    except (Problem, KeyboardInterrupt):
+            return _read(path, _choose(book, path.name, wanted), progress)
+    except (Problem, KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # the reader is Rust, and a panic in it is no Exception
-        locked = "password" in str(error).lower()
-        raise Problem(
-            f"{path.name} is protected by a password. Save a copy without one, and import that."
-            if locked
-            else f"{path.name} is damaged, or is not a workbook. Open it in Excel and save it again."
-        ) from None
-    top = _top(rows)
+        cause = next((text for word, text in _CAUSES.items() if word in str(error).lower()), _DAMAGED)
+        raise Problem(f"{path.name} {cause}") from None
+
+
+def _read(path: Path, sheet: Any, progress: Progress) -> Sheet:
+    top, (first_row, first_column) = _top(sheet.to_python(nrows=HEADER_WITHIN)), sheet.start or (0, 0)
     header = find_header(top)
-    body = rows[header + 1 :]
-    headings = top[header] if top else []
-    cells = [texts(_text(row[place]) for row in body) for place in range(len(headings))]
-    return tidy(path.name, headings, cells, np.arange(len(body)) + first + header + 2, top[:header])
+    headings, start = top[header] if top else [], first_row + header + 1
+    widths: dict[int, dict[int, int]] = defaultdict(dict)
+    for row, column, width in padded_cells(path, sheet.name):
+        widths[row][column - first_column] = width
+
+    parts: list[list[Texts]] = [[] for _ in headings]
+    rows, done = islice(sheet.iter_rows(), start, None), start
+    while some := list(islice(rows, _AT_ONCE)):
+        progress("Reading the workbook", (done - start) / sheet.height)
+        for place, row in enumerate(some if widths else (), done):
+            _pad(row, widths.pop(place, {}))
+        for part, cells in zip(parts, zip(*some, strict=True), strict=True):
+            part.append(texts(cells if set(map(type, cells)) == {str} else map(_text, cells)))
+        done += len(some)
+    columns = [pa.chunked_array(part, pa.string()) for part in parts]
+    return tidy(path.name, headings, columns, np.arange(start, done) + 1, top[:header])
+
+
+def _pad(row: list[Any], widths: dict[int, int]) -> None:
+    for place, width in widths.items():
+        if 0 <= place < len(row) and type(row[place]) is not str and (text := _text(row[place])).isdigit():
+            row[place] = text.zfill(width)
 
 
 def _top(rows: list[list[Any]]) -> list[list[str]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, pairs_within
+from ..arrays import Array, ascending_set, pairs_within
 from ..problems import Problem
 
 MOST_WORK = 200_000_000
@@ -14,11 +14,6 @@ def exact_sum(left: Array, right: Array) -> int:
     if float(left.sum()) * float(right.max(initial=0)) < 2**62:
         return int(np.einsum("i,i", left, right, dtype=np.int64))
     return sum(a * b for a, b in zip(left.tolist(), right.tolist(), strict=True))
-
-
-def distinct(codes: Array) -> Array:
-    codes = np.sort(codes)
-    return codes[np.append(True, codes[1:] != codes[:-1])] if len(codes) else codes
 
 
 def pairs_sharing(group: Array, side: Array | None) -> int:
@@ -92,7 +87,7 @@ def candidates(record: Array, block: Array, entity: Array, side: Array | None) -
 def _listed(record: Array, block: Array, entity: Array, side: Array | None) -> tuple[int, int]:
     members = record[np.argsort(block, kind="stable")]
     left, right = pairs_within(np.bincount(block))
-    codes = distinct(members[left] << 32 | members[right])
+    codes = ascending_set(members[left] << 32 | members[right])
     a, b = codes >> 32, codes & 0xFFFFFFFF
     counted = np.ones(len(codes), bool) if side is None else side[a] != side[b]
     return int(counted.sum()), int((counted & (entity[a] == entity[b])).sum())

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, highest, scrambled
+from ..arrays import Array, first_rows, ordered_by, scrambled
 from ..clock import NEVER
 from ..compare.index import caution_index
 from ..model import Origin, Scale, Verdict
 from ..progress import Progress, silent
+from ..state.tables import Pairs
 from ..summary import places, standing, workload
 from ..team import double_review, handouts
 from ..workspace import Workspace
@@ -164,40 +165,42 @@ def queue(workspace: Workspace, selection: Selection) -> Array:
     The order rests on all the pairs described, decided or not, so it is the same after a restart.
     """
     pairs = workspace.state.pairs
-    described = np.flatnonzero(_described(workspace, selection))
-    if selection.order == "random" or selection.state == "sample":
-        key = scrambled(described)
-    elif selection.order == "age":
-        key = -pairs.day[described].astype(float)
-    else:
-        key = np.nan_to_num(pairs.score[described] * (1 if selection.order == "score" else -1), nan=-np.inf)
-    cluster = pairs.cluster[described]
+    described, wanted = _described(workspace, selection), in_state(workspace, selection)
+    rows = np.flatnonzero(
+        described & wanted if selection.state == "sample" or not wanted.any() else described
+    )
+    rows = rows[_by_preference(pairs, rows, "random" if selection.state == "sample" else selection.order)]
+    cluster, place = pairs.cluster[rows], np.flatnonzero(wanted[rows])
     # A sprawling cluster is no one patient, and keeping it together would undo the order asked for.
-    together = np.bincount(cluster)[cluster] <= groups.SPRAWLING
-    lead = np.where(together, highest(cluster, int(cluster.max(initial=0)) + 1, key, -np.inf)[cluster], key)
-    wanted = np.flatnonzero(in_state(workspace, selection)[described])
-    order = wanted[np.argsort(-lead[wanted])]
-    rank = np.cumsum(np.append(False, lead[order][1:] != lead[order][:-1]))[: len(order)]
-    tied = np.flatnonzero(np.bincount(rank)[rank] > 1)
-    rows = order[tied]
-    order[tied] = rows[np.lexsort((rows, -key[rows], rank[tied] << 32 | cluster[rows]))]
-    return described[order]
+    together = np.bincount(cluster)[cluster[place]] <= groups.SPRAWLING
+    return rows[ordered_by(np.where(together, first_rows(cluster)[place], place), place)]
+
+
+def _by_preference(pairs: Pairs, rows: Array, order: str) -> Array:
+    """The places of these rows, with those to work on first in front. Equals stay as they came."""
+    if order == "age":
+        return ordered_by(pairs.day[rows], np.arange(len(rows)))
+    key = scrambled(rows) if order == "random" else pairs.score[rows] * (1 if order == "low score" else -1)
+    key[np.isnan(key)] = np.inf
+    # NumPy's stable sort is several times slower than these two.
+    places = np.argsort(key)
+    key = key[places]
+    return ordered_by(np.cumsum(np.append(False, key[1:] != key[:-1]), dtype=np.int32)[: len(key)], places)
 
 
 def _sorted(workspace: Workspace, chosen: Array, column: str, descending: bool) -> Array:
     """`column` is one of the pairs' own, or an indexed field with _a or _b."""
     state = workspace.state
+    if column == "score":
+        return chosen[_by_preference(state.pairs, chosen, "score" if descending else "low score")]
     if column[-2:] in ("_a", "_b"):
         versions = state.records.version[getattr(state.pairs, column[-1])[chosen]]
         key = workspace.details.ranks(column[:-2])[versions]
     else:
         key = getattr(state.pairs, column)[chosen]
-    if column == "score":
-        return chosen[np.argsort(np.nan_to_num(-key if descending else key, nan=np.inf))]
     if column == "verdict":
         key = np.where(double_review.concealed(workspace)[chosen], 0, key)
-    packed = (-key.astype(np.int64) if descending else key.astype(np.int64)) << 32 | chosen
-    return np.sort(packed) & 0xFFFFFFFF
+    return ordered_by(-key if descending else key, chosen)
 
 
 def score_bands(workspace: Workspace) -> list[tuple[tuple[float, float], str]]:

@@ -2,9 +2,11 @@
 
 import time
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from ..model import Verdict
 from ..problems import Problem
 from ..store.events import Event, Kind
@@ -29,7 +31,7 @@ class Session:
         self.pair: int | None = None
         self.tally: Counter[Verdict] = Counter()
         self._redo: list[tuple[int, Event]] = []
-        self._viewed: list[int] = []
+        self._viewed: list[dict[str, Any]] = []
         self._looked_at, self._last_viewed = 0, -1
         saved = None if selection else workspace.settings.get(self._place_key)
         self.start(Selection.from_json(saved["selection"]) if saved else selection or TO_REVIEW)
@@ -52,7 +54,10 @@ class Session:
 
     def start(self, selection: Selection) -> None:
         self.selection = selection
-        self._queue = selecting.queue(self.workspace, selection)
+        self._begin(selecting.queue(self.workspace, selection))
+
+    def _begin(self, queue: Array) -> None:
+        self._queue = queue
         self._since = len(self.workspace.state.decisions)
         self._behind: list[int] = []
         self._ahead: list[int] = []
@@ -70,24 +75,19 @@ class Session:
             continue_samples(self.workspace)
         self._looked_at = self.workspace.seq
         # What was passed over in these queues is still in them, and would come round for ever.
-        passed = [] if self.selection.state == "sample" else self._behind
-        waiting = selecting.matching(self.workspace, self.selection)
-        waiting[passed] = False
-        if waiting.any():
-            behind = self._behind
-            self.start(self.selection)
+        behind, fresh = self._behind, selecting.queue(self.workspace, self.selection)
+        if np.isin(fresh, [] if self.selection.state == "sample" else behind, invert=True).any():
+            self._begin(fresh)
             self._behind = behind
 
     def take_over(self, old: "Session") -> None:
         """Carries on from a session whose workspace was loaded again."""
-        self.tally = old.tally
+        self.tally, self._viewed = old.tally, old._viewed
         self.workspace.catch_up()
         state = self.workspace.state
         if old.workspace.state.per_facility != state.per_facility:  # the pairs have other numbers now
-            old.log_views()
             self.start(TO_REVIEW)
             return
-        self._viewed = old._viewed
         if old.pair is not None:
             # The pair on screen must not change under a finger that is about to press a key.
             self._resume(old.pair)
@@ -238,13 +238,12 @@ class Session:
     def seen(self) -> None:
         if self.pair is not None and self._last_viewed != self.pair:
             self._last_viewed = self.pair
-            self._viewed.append(self.pair)
+            self._viewed.append(deciding.naming(self.workspace, self.pair))
 
     def log_views(self) -> None:
         """Views are logged a few at a time, so that a key press waits for one write only."""
-        names = [deciding.naming(self.workspace, pair) for pair in dict.fromkeys(self._viewed)]
-        if names:
-            self.workspace.commit(lambda: [self.workspace.event(Kind.VIEW, name) for name in names])
+        if self._viewed:
+            self.workspace.commit(lambda: [self.workspace.event(Kind.VIEW, pair) for pair in self._viewed])
         self._viewed.clear()
 
     def save_place(self) -> None:

@@ -29,13 +29,17 @@ class Columns:
         return self._rows
 
     def extend(self, count: int, **values: Any) -> None:
-        start, end = self._rows, self._rows + count
+        self.grow(count)
         for name, default in self._defaults.items():
-            room = self._room[name]
+            self._room[name][self._rows - count : self._rows] = values.get(name, default)
+
+    def grow(self, count: int) -> None:
+        """Adds rows for the caller to fill."""
+        start, end = self._rows, self._rows + count
+        for name, room in self._room.items():
             if end > len(room):
                 self._room[name] = np.empty(end + max(SPARE_ROWS, end // 8), room.dtype)
                 self._room[name][:start] = room[:start]
-            self._room[name][start:end] = values.get(name, default)
             setattr(self, name, self._room[name][:end])
         self._rows = end
 

@@ -46,13 +46,12 @@ def load(store: Store, per_facility: bool) -> tuple[State, int, str]:
     state = State(per_facility)
     pieces = store.cache(NAME)
     header: dict[str, Any] = json.loads(pieces[0]) if pieces else {}
-    last = store.event_at(header["seq"]) if header.get("layout") == _layout(state) else None
-    if last is None or last.hash != header["head"]:
+    if header.get("layout") != _layout(state) or store.hash_at(header["seq"]) != header["head"]:
         return state, 0, ""
     state.people = header["people"]
     state.words = {word: number for number, word in enumerate(header["words"])}
     for name, table in state.tables().items():
-        table.extend(header["rows"][name])
+        table.grow(header["rows"][name])
 
     def unpack(job: tuple[Array, bytes]) -> None:
         array, data = job
@@ -63,4 +62,4 @@ def load(store: Store, per_facility: bool) -> tuple[State, int, str]:
             target[:] = plane
 
     in_parallel(unpack, zip(_slices(state), pieces[1:], strict=True))
-    return state, last.seq, last.hash
+    return state, header["seq"], header["head"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pyarrow as pa
 
-from ..arrays import Array, Table, Texts, by_value, encoded, firsts, numbers, positions
+from ..arrays import Array, Table, Texts, ascending_set, by_value, encoded, firsts, numbers, places_of
 from ..model import TEST_PATIENT, Origin, Verdict
 from ..store.events import Event, Kind
 from . import graph, sightings, verdicts
@@ -73,12 +73,11 @@ class State:
         """The pair of each two records, or -1."""
         pairs = self.pairs
         if len(a) != 1:
-            # Only the pairs that have one of these records need be hashed.
+            # Only the pairs that have one of these records need be searched.
             named = np.zeros(max(len(self.records), a.max(initial=0) + 1, b.max(initial=0) + 1), bool)
             named[a] = named[b] = True
             near = np.flatnonzero(named[pairs.a])
-            known = pair_codes(pairs.a[near], pairs.b[near])
-            return np.append(near, -1)[positions(pa.array(pair_codes(a, b)), pa.array(known))]
+            return np.append(near, -1)[places_of(pair_codes(a, b), pair_codes(pairs.a[near], pairs.b[near]))]
         x, y = int(a[0]), int(b[0])
         for first, second in ((x, y), (y, x)):
             near = pairs.rows_with("a", first)
@@ -125,7 +124,9 @@ class State:
     def _number_pairs(self, a: Array, b: Array) -> Array:
         pair = self.find_pairs(a, b).astype(np.int32)
         new = np.flatnonzero(pair < 0)
-        codes, _ = encoded(pa.array(pair_codes(a[new], b[new])))
+        codes = pair_codes(a[new], b[new])
+        repeats = len(ascending_set(codes)) < len(codes)
+        codes = encoded(pa.array(codes))[0] if repeats else np.arange(len(codes))
         pair[new] = len(self.pairs) + codes
         first = new[firsts(codes)]
         self.pairs.extend(len(first), a=a[first], b=b[first])

@@ -136,6 +136,9 @@ class Store:
     def event_at(self, seq: int) -> Event | None:
         return next(iter(self._events(_AT, seq=seq)), None)
 
+    def hash_at(self, seq: int) -> str | None:
+        return next((row.hash for row in self._rows(select(log.c.hash).where(log.c.seq == seq))), None)
+
     def append(self, events: Sequence[Event], seq: int, previous_hash: str) -> None:
         """Adds all or none after event `seq`. The primary key keeps two writers from forking the chain."""
         rows = []

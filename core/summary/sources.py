@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import facts
 from ..metrics.figure import Figure, ratio
-from ..model import Origin
+from ..model import UNITS, Origin
 from ..period import Period
 from ..workspace import Workspace
 from . import places
@@ -32,7 +32,7 @@ def sources_of(workspace: Workspace, period: Period) -> Sources:
     pairs = workspace.state.pairs
     inside = pairs.within(period)
     listed, confirmed = inside & pairs.of(Origin.ALGORITHM), inside & pairs.confirmed()
-    values = {field: places.values_of(workspace, field) for field in facts.BREAKDOWNS}
+    values = {field: places.values_of(workspace, field) for field in UNITS}
     values = {field: coded for field, coded in values.items() if any(coded[1])}
     if not values:
         return Sources({}, 0, 0, False)

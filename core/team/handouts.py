@@ -1,6 +1,7 @@
 """Which packets are out, with whom, and since when."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,18 +44,18 @@ def handouts(workspace: Workspace, with_recalled: bool = True) -> list[Handout]:
     wanted = [event for event in events[Kind.PACKET] if with_recalled or event.id not in recalled]
     if not wanted:
         return []
-    every = state.pairs_of_versions([two for event in wanted for two in event.body["shown"]])
-    found, done = [], {}
-    for event, pairs in zip(
-        wanted, np.split(every, np.cumsum([len(e.body["shown"]) for e in wanted])), strict=False
-    ):
+    decisions, found = state.decisions, []
+    since = np.flatnonzero(decisions.at > min(event.body["after"] for event in wanted))
+    since = since[decisions.live[since]]
+    for event in wanted:
+        pairs = workspace.details.remembered(
+            f"packet {event.id}", partial(state.pairs_of_versions, event.body["shown"])
+        )
         person = state.word_number(workspace.register.person(event.body["reviewer"]))
-        if person not in done:
-            done[person] = np.flatnonzero(
-                (state.persons()[state.decisions.reviewer] == person) & state.decisions.live
-            )
-        rows = done[person][state.decisions.at[done[person]] > event.body["after"]]
-        waiting = pairs[(pairs >= 0) & ~np.isin(pairs, state.decisions.pair[rows])]
+        theirs = (state.persons()[decisions.reviewer[since]] == person) & (
+            decisions.at[since] > event.body["after"]
+        )
+        waiting = pairs[(pairs >= 0) & ~np.isin(pairs, decisions.pair[since[theirs]])]
         found.append(Handout(event, pairs, waiting, event.id in recalled, returned.get(event.id)))
     return found
 

@@ -100,9 +100,11 @@ class Driver:
             self.qtbot.keyClicks(field, secret)
 
     def text(self):
-        from PySide6.QtWidgets import QLabel
+        from PySide6.QtWidgets import QLabel, QTextBrowser
 
-        return " ".join(label.text() for label in self.window.findChildren(QLabel) if label.isVisible())
+        labels = [label.text() for label in self.window.findChildren(QLabel) if label.isVisible()]
+        rich = [view.toPlainText() for view in self.window.findChildren(QTextBrowser) if view.isVisible()]
+        return " ".join(labels + rich)
 
 
 @pytest.fixture

@@ -3,7 +3,10 @@
 import time
 
 from matchdesk.app.gui.blocks import PictureView
+from matchdesk.core.model import Verdict
 from matchdesk.core.period import Period
+from matchdesk.core.review.deciding import decide
+from matchdesk.core.review.selecting import is_ready
 from matchdesk.core.safety.backups import backups_of
 from matchdesk.core.workspace import Workspace
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
@@ -164,7 +167,7 @@ def test_the_threshold_slider_and_file_evaluations(workspace, user, tmp_path):
     user.pick(page.period, Period.parse("2026-01"))
     page.slider.setValue(page.slider.maximum())
     assert all(
-        words in page.effect.text()
+        words in page.effect.toPlainText()
         for words in ("0.98", "1 pair to review", "0 false matches", "3 duplicates missed")
     )
     assert "Too few" in page.advice.text()
@@ -244,7 +247,7 @@ def test_two_reviewers_and_a_supervisor_from_packets_to_agreement(
         boss.qtbot.keyClicks(boss.dialog.secret, SECRET)
         boss.submit()
     boss.click("Settle disagreements (1)")
-    assert all(name in boss.review.context.text() for name in ("Reviewer A", "Reviewer B"))
+    assert all(name in boss.review.context.toPlainText() for name in ("Reviewer A", "Reviewer B"))
     boss.keys("tChart checked\nt")
     text = export_pdf(boss, tmp_path / "report.pdf")
     assert "Everyone 12 91.7% 0.833" in text and "Reviewer A" not in text and "Final" in text
@@ -298,3 +301,45 @@ def test_settings_help_and_the_demo(user, tmp_path, monkeypatch):
         assert len(user.dialog.page.toPlainText()) > 10
     user.menu("Keyboard shortcuts")
     assert "Test patient" in user.text()
+
+
+def test_a_long_run_of_events_from_elsewhere_is_loaded_not_followed(workspace, user, monkeypatch):
+    monkeypatch.setattr("matchdesk.core.workspace.FOLLOWED_AT_ONCE", 2000)
+    load(workspace, numbered_pairs(40))
+    before = user.open(workspace.access.path).workspace
+    user.keys("fn" + "half a note")
+    workspace.catch_up()
+    for pair in range(10, 40):
+        decide(workspace, pair, Verdict.TRUE)
+    user.settle(lambda: user.workspace is not before)
+    assert (user.review.view.a.id, user.review.note.text()) == ("A1", "half a note")
+    assert user.review.title.text() == "To review: pair 1 of 9" and "1 false" in user.review.tally.text()
+
+
+def test_the_audit_trail_reads_on_as_it_is_scrolled(workspace, user, monkeypatch):
+    monkeypatch.setattr("matchdesk.app.gui.pages.audit.PAGE", 40)
+    load(workspace, numbered_pairs(60))
+    for pair in range(60):
+        decide(workspace, pair, Verdict.TRUE)
+    page = user.open(workspace.access.path).go("Audit")
+    user.pick(page.action, "decision")
+    assert page.count.text() == "The latest 40 events"
+    page.table.scrollToBottom()
+    user.settle()
+    assert page.count.text() == "60 events" and page.table.rows.fetch(59)[4] == "A0 and B0, true"
+    assert page.table.verticalScrollBar().value() > 0
+
+
+def test_warnings_are_checked_ahead_and_a_filter_fills_in(workspace, user, monkeypatch):
+    monkeypatch.setattr("matchdesk.core.compare.index._FIRST_LOOK", 0)
+    load(workspace, "id_a,id_b,sex_a,sex_b\n1,2,F,M\n3,4,F,F\n5,6,M,F", date="2026-01-05")
+    page = user.open(workspace.access.path).go("Pairs")
+    page.filters.boxes["caution"].choose(255)
+    page.refresh()
+    assert page.count.text() == "0 pairs so far" and not page.export.isEnabled()
+    user.settle()
+    assert page.count.text() == "2 pairs" and page.export.isEnabled()
+    user.go("Review")
+    load(workspace, "id_a,id_b,sex_a,sex_b\n7,8,F,M", date="2026-01-05")
+    user.settle(lambda: len(user.workspace.state.pairs) == 4 and is_ready(user.workspace, page.selection))
+    assert user.go("Pairs").shown.tolist() == [0, 2, 3]

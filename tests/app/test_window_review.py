@@ -53,7 +53,10 @@ def test_a_held_key_and_a_double_click_each_decide_one_pair(workspace, user):
 def test_twins_take_one_more_key_and_ssns_a_logged_reveal(workspace, user):
     load(workspace, TWINS)
     page = user.open(workspace.access.path).review
-    assert "Possible twins" in page.context.text() and "321-45" not in page.comparison.accessibleDescription()
+    assert (
+        "Possible twins" in page.context.toPlainText()
+        and "321-45" not in page.comparison.accessibleDescription()
+    )
     user.keys("xc")
     assert "321-45-6781" in page.comparison.accessibleDescription() and user.app.clipboard().text() == "001"
     assert entries(user.workspace, "reveal")[0].detail == "001 and 002"
@@ -73,7 +76,7 @@ def test_overruling_a_file_asks_for_a_note(workspace, user):
     load(workspace, "id_a,id_b,date,verdict,note\n1,2,2026-01-05,yes,<img src=x>\n30,40,2026-01-05,yes,")
     user.open(workspace.access.path).go("Pairs")
     user.keys("2\n\n")
-    assert "&lt;img src=x&gt;" in user.review.context.text()
+    assert "<img src=x>" in user.review.context.toPlainText()
     user.keys("f")
     assert "Write a note" in user.review.message.text()
     user.keys("Different mothers\nf")

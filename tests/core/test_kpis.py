@@ -155,7 +155,7 @@ def test_facts_come_from_a_small_table(workspace, tmp_path):
     )
     assert facts.import_facts(workspace, tmp_path / "f.csv") == 2
     assert_contains(counts(workspace, "2026-01-01..2026-02-28"), {"EDS": 1300, "TRP": 70})
-    assert workspace.register.facts[Period.parse("2026-02")]["TRP facility North"] == 25
+    assert workspace.register.facts[Period.parse("2026-02")]["TRP facility north"] == 25
 
 
 @pytest.mark.parametrize("verdict", VERDICTS)

@@ -1,10 +1,17 @@
 """Files that could be read in a wrong way without anyone noticing."""
 
+import io
+from datetime import date
+
 import pytest
+import xlsxwriter
+from matchdesk.core import facts
 from matchdesk.core.exporting.exporting import export
 from matchdesk.core.importing.importing import import_pairs
 from matchdesk.core.importing.request import Request
+from matchdesk.core.period import Period
 from matchdesk.core.problems import Problem, Question
+from matchdesk.core.summary.sources import sources_of
 from support import as_csv, counts, exported, figures, load
 
 DAY = "2026-01-05"
@@ -174,3 +181,59 @@ def test_per_facility_ids_need_their_facility(workspace):
 def test_records_join_on_the_pairs_own_kind_of_id(workspace, tmp_path):
     (tmp_path / "r.csv").write_text("ID,MRN,Surname\n2,1,One\n1,2,Two\n")
     assert read(workspace, "MRN 1,MRN 2|1,2", "last_name_a", records=tmp_path / "r.csv") == ["1 2 One"]
+
+
+def test_numbers_that_excel_shows_with_zeros_keep_them(workspace):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        book.add_worksheet("Notes")
+        sheet, padded = book.add_worksheet("List & more"), book.add_format({"num_format": "000000"})
+        sheet.write_row(2, 26, ["MRN 1", "MRN 2"])
+        sheet.write_row(3, 26, [123, 1234567], padded)
+        sheet.write_row(4, 26, [124, "125"])
+        sheet.write_row(5, 26, [126, "127"], padded)
+    load(workspace, data.getvalue(), date=DAY)
+    assert [(row["id_a"], row["id_b"]) for row in exported(workspace)] == [
+        ("000123", "1234567"),
+        ("124", "125"),
+        ("000126", "127"),
+    ]
+
+
+def test_a_stray_cell_far_from_the_table_is_named(workspace):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["id_a", "id_b"])
+        sheet.write(1_000_000, 16_000, "x")
+    with pytest.raises(Problem, match="far outside its table"):
+        load(workspace, data.getvalue(), date=DAY)
+
+
+def test_two_digit_years_that_come_first(workspace):
+    year = date.today().year
+    lines = f"id_a,id_b,date,dob_a,dob_b|1,2,{year % 100}-01-05,85-03-12,12-03-15"
+    load(workspace, "id_a,id_b,date\n8,9,03/04/2026", date_order="dmy")
+    with pytest.raises(Question, match="year first"):
+        read(workspace, lines)
+    found = read(workspace, lines, "date", "birth_date_a", "birth_date_b", date_order="ymd")
+    assert found[1] == f"1 2 {year}-01-05 1985-03-12 2012-03-15"
+    assert workspace.settings["date_order"] == "dmy"
+
+
+def test_a_year_mistyped_far_ahead_is_a_bad_row(workspace):
+    slip = f"{date.today().year + 36}-01-05"
+    with pytest.raises(Problem, match=r"row 3, column date: .* ten years ahead"):
+        read(workspace, f"id_a,id_b,date|1,2,{DAY}|3,4,{slip}")
+    with pytest.raises(Problem, match="ten years ahead"):
+        read(workspace, "id_a,id_b|1,2", date=slip)
+
+
+def test_a_facility_is_one_however_it_is_cased(workspace):
+    heading = "id_a,id_b,facility_a,facility_b"
+    read(workspace, f"{heading}|1,2,North Wing,NORTH  WING", ids="per-facility")
+    found = read(workspace, f"{heading}|2,1,north wing,north wing", "facility_a", "facility_b")
+    assert found == ["1 2 North Wing North Wing"]
+    facts.enter(workspace, {Period.parse("2026-01"): {facts.registrations_key("facility", "NORTH WING"): 50}})
+    (north,) = sources_of(workspace, Period.parse("2026-01")).by["facility"]
+    assert (north.name, north.listed, north.rate.denominator) == ("North Wing", 1, 50)

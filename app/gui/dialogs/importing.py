@@ -16,8 +16,7 @@ from PySide6.QtWidgets import (
 
 from ....core.compare.differences import compare
 from ....core.compare.lists import site_lists
-from ....core.importing.importing import import_pairs
-from ....core.importing.previewing import SHOWN_ROWS, Preview, preview_import
+from ....core.importing.previewing import SHOWN_ROWS, Preview, end_preview, import_previewed, preview_import
 from ....core.importing.request import Outcome, Request
 from ....core.intake.faults import BadRows
 from ....core.intake.layout import ALL_FIELDS, field_label
@@ -261,7 +260,7 @@ class ImportDialog(Form):
 
     def _import(self) -> object:
         self._task = self.desk.run(
-            import_pairs, self.request, title="Importing", done=self._imported, failed=self.fail
+            import_previewed, self.request, title="Importing", done=self._imported, failed=self.fail
         )
         self._set_importing(True)
         self.bar.show()
@@ -293,3 +292,4 @@ class ImportDialog(Form):
         self.desk.runner.drop(self)
         if self._importing:
             self.desk.runner.cancel(self._task)
+        self.desk.run(end_preview)

@@ -18,7 +18,7 @@ from ..blocks import BlockView, ink
 from ..desk import Desk
 from ..dialogs.analysis import BlockingDialog, EvaluateDialog
 from ..filters import PeriodBox
-from ..widgets import button, column, escaped, guarded, holding, label, link, rich_label, row
+from ..widgets import RichText, button, column, escaped, guarded, holding, label, link, row
 from .page import Page
 
 
@@ -36,7 +36,7 @@ class AlgorithmPage(Page):
         self.rate.setAccessibleName("Accepted error rate")
         self.rate.setValue(100 * accepted_rate(desk.workspace))
         self.rate.valueChanged.connect(guarded(self, self._set_rate))
-        self.effect, self.advice = rich_label(self._open_effect), label(role="note")
+        self.effect, self.advice = RichText("What it would do", self._open_effect), label(role="note")
         top = row(
             label("What if the threshold were different?", "heading", wrap=False),
             None,
@@ -89,7 +89,7 @@ class AlgorithmPage(Page):
             link(about + counted(round(effect.false_matches), "false match", "false matches"), "false"),
             link(f"{about}{counted(round(effect.missed), 'duplicate')} missed", "missed"),
         )
-        self.effect.setText(
+        self.effect.setHtml(
             f"At a score of <b>{escaped(f'{effect.threshold:.6g}')}</b> "
             f"or more: {parts[0]}, with {parts[1]} and {parts[2]}{judged}."
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from ....core import clock, facts
 from ....core.facts import import_facts
 from ....core.metrics.catalog import COUNTS, ENTERED_COUNTS, FACTS
+from ....core.model import UNITS
 from ....core.period import Period
 from ....core.problems import Problem
 from ....core.summary.places import values_of
@@ -28,9 +29,7 @@ class FactsPage(Page):
             ("facts", "Database size and registrations"),
             ("counts", "Counts for months before MatchDesk"),
         ]
-        self.which = Choice(
-            "What to enter", [*views, *((by, f"Registrations by {by}") for by in facts.BREAKDOWNS)]
-        )
+        self.which = Choice("What to enter", [*views, *((by, f"Registrations by {by}") for by in UNITS)])
         self.which.setMinimumContentsLength(28)
         self.which.activated.connect(guarded(self, self.refresh))
         self.about, self.table = label(), QTableWidget()

@@ -4,26 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QPushButton
 
 from ....core.compare.warnings import CAUTIONS, NEEDS_CONFIRMING
-from ....core.model import ALL_REASONS, DEMOGRAPHICS, REASONS, VERDICT_LABELS, VERDICTS, Verdict
+from ....core.model import DEMOGRAPHICS, REASONS, VERDICT_LABELS, VERDICTS, Verdict
 from ....core.problems import Problem
 from ....core.review.deciding import NeedsNote
 from ....core.review.selecting import is_ready
 from ....core.review.selection import Selection
 from ....core.review.session import Taken
 from ....core.review.view import PairView, view_of
-from ..comparison import Comparison
 from ..desk import Desk
 from ..dialogs.reviewing import OverlayDialog, QueueDialog, RelatedDialog
 from ..preferences import KEYS, REASON_KEYS
-from ..widgets import Choice, button, column, guarded, holding, label, line, rich_label, row, scrolling
-from .page import Page
+from ..widgets import guarded
 from .review_context import context_html
 from .review_done import nothing_to_review
+from .review_layout import ReviewLayout
 
 _FIXED_KEYS = {
     "Ctrl+Z": "undo",
@@ -35,11 +33,10 @@ _FIXED_KEYS = {
 }
 
 
-class ReviewPage(Page):
+class ReviewPage(ReviewLayout):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.view: PairView | None = None
-        self._revealed = self._confirming = False
+        super().__init__(desk, self._act, self._visit)
+        self._revealed = False
         self._fields: list[str] = []
         self._actions: dict[str, Callable[[], object]] = {
             **{verdict.word: partial(self.decide, verdict) for verdict in VERDICTS},
@@ -60,90 +57,13 @@ class ReviewPage(Page):
             "confirm": self._confirm,
             "escape": lambda: self._tell(""),
         }
-        self._build()
         self._restyle()
         desk.restyled.connect(self._restyle)
         desk.reloaded.connect(self._restyle)
 
-    def _build(self) -> None:
-        self.buttons: dict[str, QPushButton] = {}
-        for name in (*KEYS, "confirm"):
-            self.buttons[name] = button(
-                "", partial(self._act, name), name if name != "confirm" else "primary"
-            )
-            self.buttons[name].setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            self.buttons[name].setParent(self)
-        for name in ("note", "related"):
-            self.buttons[name].hide()
-        b = self.buttons
-        self.title, self.tally = label(role="heading", wrap=False), label(role="note", wrap=False)
-        self.message = label(wrap=True)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setFixedHeight(5)
-        self.progress.setAccessibleName("Progress through the queue")
-        for text in (self.title, self.tally, self.message):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.tally.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.comparison, self.context = Comparison(), rich_label(lambda pair: self._visit(int(pair)))
-        self.context.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.context.setAccessibleName("Warnings and history")
-        self.context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._records = scrolling(self.comparison)
-        sides = row(holding(column(self._records, margin=3), "card"), scrolling(self.context))
-        sides.setStretch(0, 3)
-        sides.setStretch(1, 1)
-        self.stack = QStackedWidget()
-        self.stack.addWidget(holding(sides))
-        options = (
-            (reason, f"{key}   {reason}") for key, reason in zip(REASON_KEYS, ALL_REASONS, strict=True)
-        )
-        self.reason = Choice("Reason", [("", "Reason (optional)"), *options])
-        self.reason.activated.connect(lambda: self.comparison.setFocus())
-        self.note = line("Note")
-        self.note.setMaxLength(2000)
-        top = row(self.title, self.tally, b["queue"])
-        verdicts = row(*(b[verdict.word] for verdict in VERDICTS), b["skip"], b["back"], b["undo"], b["redo"])
-        told = row(self.message, b["confirm"])
-        for layout, stretched in ((top, 2), (verdicts, 3), (told, 1)):
-            for place in range(stretched):
-                layout.setStretch(place, 1)
-        self._told = holding(told)
-        self._tools = holding(
-            row(*(b[name] for name in ("copy_a", "copy_b", "reveal", "score", "overlay")), None)
-        )
-        self._tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = column(
-            top,
-            self.progress,
-            self.stack,
-            self._tools,
-            row(self.reason, self.note),
-            verdicts,
-            self._told,
-            margin=12,
-        )
-        layout.setContentsMargins(12, 10, 12, 0)
-        layout.setStretch(2, 1)
-        layout.setSpacing(6)
-        self.setLayout(layout)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
     def _restyle(self) -> None:
         preferences = self.desk.preferences
-        short = {
-            "copy_a": "Copy left id",
-            "copy_b": "Copy right id",
-            "queue": "Queue…",
-            "overlay": "Overlay…",
-        }
-        short["score"] = "Show score" if preferences.hide_score else "Hide score"
-        for name, (text, _) in KEYS.items():
-            self.buttons[name].setText(
-                f"{short.get(name, text)}  ({preferences.key(name)})".replace("&", "&&")
-            )
-        self.buttons["confirm"].setText("Yes, one patient  (Enter)")
-        self._told.setFixedHeight(2 * self.fontMetrics().height() + 2)
-        self.note.setPlaceholderText(f"Note: the evidence that you checked  ({preferences.key('note')})")
+        self._label_buttons()
         self._keys = _FIXED_KEYS | {preferences.key(name): name for name in KEYS}
         present = set(self.desk.workspace.details.field_names())
         self._fields = [
@@ -186,53 +106,12 @@ class ReviewPage(Page):
                 old.deleteLater()
         if view:
             self.comparison.show_pair(view.a, view.b, view.differences)
-            self.context.setText(context_html(view, session.workspace.zone, self.desk.preferences.hide_score))
+            self.context.setHtml(context_html(view, session.workspace.zone, self.desk.preferences.hide_score))
             session.seen()
         else:
             self.stack.setCurrentIndex(self.stack.addWidget(nothing_to_review(self, self.desk, self.start)))
         self.setFocusProxy(self.comparison) if view else self.setFocusProxy(None)  # type: ignore[arg-type]
         self._show_progress()
-
-    def _show_progress(self) -> None:
-        session, view = self.desk.session, self.view
-        place = (
-            f"pair {session.position + 1:,} of {session.total:,}"
-            if session.in_turn
-            else VERDICT_LABELS[view.verdict].lower()
-            if view
-            else ""
-        )
-        self.title.setText(
-            ": ".join(
-                filter(
-                    None,
-                    (session.selection.label if session.in_turn or not view else "Revisiting a pair", place),
-                )
-            )
-        )
-        counts = (f"{session.tally[verdict]:,} {verdict.word}" for verdict in VERDICTS)
-        whose = f"{session.workspace.user}'s packet. " if session.workspace.packet else ""
-        self.tally.setText(f"{whose}Since opening: {', '.join(counts)}")
-        self.progress.setRange(0, max(1, session.total))
-        self.progress.setValue(session.position)
-        enabled = dict.fromkeys(KEYS, view is not None) | {
-            "back": session.can_go_back,
-            "redo": session.can_redo,
-            "undo": True,
-            "queue": True,
-        }
-        for name, possible in enabled.items():
-            self.buttons[name].setEnabled(possible)
-        self.note.setEnabled(view is not None)
-        self.reason.setEnabled(view is not None)
-
-    def _tell(self, text: str, confirming: bool = False, alarm: bool = False) -> None:
-        self._confirming = confirming
-        self.message.setText(text)
-        self.buttons["confirm"].setVisible(confirming)
-        if self.message.property("role") != (role := "alarm" if confirming or alarm else ""):
-            self.message.setProperty("role", role)
-            self.message.style().polish(self.message)
 
     def _step(self, move: Callable[[], object], told: str) -> None:
         move()

@@ -1,0 +1,20 @@
+"""One spelling for each facility, department and registrar, since figures and ids are grouped by them."""
+
+from ..arrays import Table, encoded, texts
+from ..model import UNITS, unit_key
+from ..workspace import Workspace
+
+
+def with_one_spelling(workspace: Workspace, people: Table) -> Table:
+    """NORTH becomes North if the workspace, or an earlier row, has it so."""
+    for place, name in enumerate(people.column_names):
+        if name in UNITS:
+            written = people[name].unique().to_pylist()
+            first: dict[str, str] = {}
+            for value in (*workspace.details.coded(name)[1].to_pylist(), *written):
+                first.setdefault(unit_key(value), value)
+            if any(first[unit_key(value)] != value for value in written):
+                codes, values = encoded(people[name])
+                respelt = texts(first[unit_key(value)] for value in values.to_pylist())
+                people = people.set_column(place, name, respelt.take(codes))
+    return people

@@ -1,0 +1,146 @@
+"""Whatever is kept or updated piecemeal for speed equals what working it out afresh gives."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matchdesk.core.compare import index
+from matchdesk.core.compare.warnings import Caution
+from matchdesk.core.exporting.exporting import export
+from matchdesk.core.importing.importing import withdraw
+from matchdesk.core.model import Verdict
+from matchdesk.core.problems import Cancelled
+from matchdesk.core.review import merging
+from matchdesk.core.review.deciding import decide
+from matchdesk.core.review.selecting import is_ready, make_ready, queue, table_rows
+from matchdesk.core.review.selection import Selection
+from matchdesk.core.safety.audit import entries
+from matchdesk.core.state import graph
+from matchdesk.core.state.tables import Pairs
+from matchdesk.core.store import batches
+from matchdesk.core.workspace import Workspace
+from support import as_csv, exported, load, numbered_pairs
+
+DAY = "2026-01-05"
+SEX_DIFFERS = Selection(caution=Caution.SEX_DIFFERS)
+links = st.lists(
+    st.tuples(st.integers(0, 11), st.integers(0, 11)).filter(lambda two: two[0] < two[1]),
+    min_size=1,
+    unique=True,
+)
+
+
+@given(links, st.randoms(use_true_random=False))
+def test_groups_follow_any_run_of_changes(edges, random):
+    pairs = Pairs()
+    pairs.extend(len(edges), a=[a for a, _ in edges], b=[b for _, b in edges])
+    graph.find_clusters(pairs, 12)
+    leaders, surplus, chosen = graph.Leaders(pairs, 12), graph.Surplus(pairs), np.zeros(len(edges), bool)
+    for _ in range(8):
+        chosen = chosen ^ np.array([random.random() < 0.3 for _ in edges])
+        expected = list(range(12))
+        for a, b in np.array(edges)[chosen]:
+            low, high = sorted((expected[a], expected[b]))
+            expected = [low if leader == high else leader for leader in expected]
+        assert leaders.of(chosen).tolist() == expected
+        assert surplus.of(chosen) == 12 - len(set(expected))
+
+
+def test_the_queue_is_by_score_with_groups_together(workspace):
+    rng = np.random.default_rng(3)
+    edges = sorted({tuple(sorted(rng.choice(400, 2, replace=False).tolist())) for _ in range(150)})
+    scores = rng.choice([0.2, 0.5, 0.5 + 1e-12, 0.9, np.nan], len(edges))
+    rows = [(*two, "" if np.isnan(score) else score) for two, score in zip(edges, scores, strict=True)]
+    load(workspace, as_csv([("id_a", "id_b", "probability"), *rows]), date=DAY)
+    by_score = sorted(range(len(rows)), key=lambda pair: -np.nan_to_num(scores[pair], nan=-1))
+    clusters = [workspace.state.pairs.cluster[pair] for pair in by_score]
+    expected = sorted(by_score, key=lambda pair: clusters.index(workspace.state.pairs.cluster[pair]))
+    assert queue(workspace, Selection("pending")).tolist() == expected
+    decide(workspace, expected[0], Verdict.TRUE)
+    assert queue(workspace, Selection("pending")).tolist() == expected[1:]
+
+
+def test_an_import_of_several_slices_reads_back(workspace, monkeypatch):
+    monkeypatch.setattr(batches, "COLUMN_ROWS", 2 * batches.CHUNK_ROWS)
+    rows = [(f"A{n}", f"B{n // 2}", f"x{n}", f"y{n // 4}", f"row {n}") for n in range(2300)]
+    load(workspace, as_csv([("id_a", "id_b", "surname_a", "surname_b", "ward"), *rows]), date=DAY)
+    with Workspace(workspace.access) as again:
+        assert [(r["id_a"], r["id_b"], r["last_name_a"], r["last_name_b"]) for r in exported(again)] == [
+            row[:4] for row in rows
+        ]
+        assert again.details.pair_remarks(2299) == {"ward": "row 2299"}
+        assert len(again.state.versions) == 2300 + 1150
+
+
+def sexes(count, every):
+    rows = [(f"A{n}", f"B{n}", "F", "M" if n % every == 0 else "F") for n in range(count)]
+    return as_csv([("id_a", "id_b", "sex_a", "sex_b"), *rows])
+
+
+def test_a_filter_by_warning_gives_its_first_rows_and_then_all(workspace, monkeypatch):
+    load(workspace, sexes(90, 7), date=DAY)
+    clock = iter([0, 0, *[1] * 99])
+    monkeypatch.setattr(index, "monotonic", lambda: next(clock))
+    shown, whole = table_rows(workspace, SEX_DIFFERS, None)
+    assert (shown.tolist(), whole, is_ready(workspace, SEX_DIFFERS)) == ([0, 7, 14, 21], False, False)
+    with Workspace(workspace.access) as worker:
+        make_ready(worker, Selection())
+    shown, whole = table_rows(workspace, SEX_DIFFERS, None)
+    assert (shown.tolist(), whole) == (list(range(0, 90, 7)), True)
+
+
+def test_warnings_follow_changed_records_and_survive_cancelling(workspace, monkeypatch):
+    def found():
+        make_ready(workspace, SEX_DIFFERS)
+        with Workspace(workspace.access) as other:
+            assert is_ready(other, SEX_DIFFERS)
+            return table_rows(other, SEX_DIFFERS, None)[0].tolist()
+
+    def stop(stage, share):
+        if share:
+            raise Cancelled
+
+    load(workspace, sexes(9, 4), date=DAY)
+    monkeypatch.setattr(index, "_AT_ONCE", 5)
+    with pytest.raises(Cancelled):
+        make_ready(workspace, Selection(), stop)
+    assert found() == [0, 4, 8]
+    load(workspace, sexes(12, 5), date="2026-02-05")
+    assert found() == [0, 5, 10]
+    withdraw(workspace, 1)
+    assert found() == [0, 4, 8]
+
+
+def test_marking_and_unmarking_close_only_their_own_pairs(workspace):
+    load(workspace, "id_a,id_b,verdict,closed\n1,2,yes,\n3,4,yes,\n5,6,yes,2026-01-09\n7,8,yes,", date=DAY)
+    for record, day in ((0, 20_470), (int(workspace.state.pairs.a[1]), 20_471)):
+        merging.mark_merged(workspace, [record], day)
+    merging.undo_last_merge(workspace)
+    assert [row["closed"] for row in exported(workspace)] == ["2026-01-17", "", "2026-01-09", ""]
+    piecemeal = workspace.state.pairs.closed.copy()
+    workspace.state.refresh()
+    assert (workspace.state.pairs.closed == piecemeal).all()
+
+
+def test_the_audit_trail_in_pages_is_the_whole_trail(workspace):
+    rows = [(f"{n:06}", f"9{n:05}") for n in range(30)]
+    load(workspace, as_csv([("id_a", "id_b"), *rows]), date=DAY)
+    for pair in range(30):
+        decide(workspace, pair, Verdict.TRUE if pair % 3 else Verdict.FALSE)
+    for text, count in (("", 32), ("FALSE", 10), ("000017", 1), ("000017 and 900017", 1), ("00001", 11)):
+        paged = []
+        while page := entries(workspace, "", text, paged[-1].event if paged else None, 4):
+            paged += page
+        assert paged == entries(workspace, "", text) and len(paged) == count
+
+
+def test_a_cancelled_workbook_leaves_nothing_behind(workspace, tmp_path):
+    def stop(stage, share):
+        if share:
+            raise Cancelled
+
+    load(workspace, numbered_pairs(2500))
+    (folder := tmp_path / "out").mkdir()
+    with pytest.raises(Cancelled):
+        export(workspace, "pairs", folder / "pairs.xlsx", progress=stop)
+    assert list(folder.iterdir()) == []
