@@ -11,28 +11,48 @@ from ..core.metrics.thresholds import Curve
 from ..core.model import Origin, Scale
 from ..core.period import Period
 from ..core.progress import Progress
-from ..core.summary.algorithm import DEFAULT_RATE
+from ..core.summary.algorithm import DEFAULT_RATE, accepted_rate, curve_of
 from ..core.summary.estimating import SampleNote, note_on
-from ..core.summary.summary import Summary, summarise
+from ..core.summary.kpis import kpis_of
+from ..core.summary.summary import summarise
 from ..core.workspace import Workspace
 from ..reports import publishing
 from ..reports.composing import period_report
-from ..reports.document import Ink, Options, Section
+from ..reports.document import SECTIONS, Ink, Options, Section
 from ..reports.pictures import with_pictures
 from ..reports.sections import algorithm
 from ..reports.sections import blocking as blocking_section
 
 
 @lru_cache(1)
-def _summary(workspace: Workspace, period: Period, head: str) -> Summary:
-    return summarise(workspace, period)
+def _sections(workspace: Workspace, period: Period, head: str) -> dict[str, Section]:
+    document = period_report(summarise(workspace, period), Options(staff_names=True))
+    return {section.key: section for section in document.sections}
 
 
-def dashboard(workspace: Workspace, period: Period, key: str, ink: Ink) -> tuple[list[Any], Curve | None]:
-    """One section's blocks, and the curve for the threshold slider."""
-    summary = _summary(workspace, period, workspace.head)
-    section = next(s for s in period_report(summary, Options(staff_names=True)).sections if s.key == key)
-    return with_pictures(section, ink), summary.curve
+@lru_cache(len(SECTIONS))
+def _drawn(workspace: Workspace, period: Period, head: str, key: str, ink: Ink) -> list[Any]:
+    return with_pictures(_sections(workspace, period, head)[key].blocks, ink)
+
+
+def dashboard(workspace: Workspace, period: Period, key: str, ink: Ink) -> list[Any]:
+    """One section of the report."""
+    return _drawn(workspace, period, workspace.head, key, ink)
+
+
+def prepare_dashboard(
+    workspace: Workspace, period: Period, keys: list[str], ink: Ink, progress: Progress
+) -> None:
+    for done, key in enumerate(keys):
+        progress("Drawing", done / len(keys))
+        dashboard(workspace, period, key, ink)
+
+
+def algorithm_page(workspace: Workspace, period: Period, ink: Ink) -> tuple[list[Any], Curve | None]:
+    """Its blocks, and the curve for the threshold slider."""
+    curve, blocked = curve_of(workspace, period), blocks.kept_blocking(workspace, period)
+    shown = algorithm.algorithm(kpis_of(workspace, period), curve, accepted_rate(workspace), blocked)
+    return with_pictures(shown, ink), curve
 
 
 def draw_sample(
@@ -51,7 +71,7 @@ def evaluate(
     progress: Progress,
 ) -> tuple[matching.Evaluation, list[Any]]:
     found = matching.evaluate(file, truth, threshold, scale, progress)
-    return found, with_pictures(Section("", "", algorithm.evaluation(found, DEFAULT_RATE)), ink)
+    return found, with_pictures(algorithm.evaluation(found, DEFAULT_RATE), ink)
 
 
 def blocking(
@@ -68,7 +88,7 @@ def blocking(
     else:
         found = blocks.evaluate_blocking(file, truth, blocks.read_sizes(sizes), progress)
     shown = blocking_section.blocking(found) + blocking_section.blocking_details(found)
-    return found, with_pictures(Section("", "", shown), ink)
+    return found, with_pictures(shown, ink)
 
 
 def write_analysis(workspace: Workspace, found: Any, target: Path, inputs: tuple[Path, ...]) -> None:

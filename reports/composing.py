@@ -17,7 +17,9 @@ def period_report(summary: Summary, options: Options) -> Document:
         "causes": operations.causes(summary),
         "workload": operations.workload(summary),
         "quality": quality.quality(summary, options.staff_names),
-        "algorithm": algorithm.algorithm(summary),
+        "algorithm": algorithm.algorithm(
+            summary.kpis, summary.curve, summary.accepted_rate, summary.blocking
+        ),
         "methods": methods.methods(summary),
     }
     footer = (
@@ -38,16 +40,16 @@ def period_report(summary: Summary, options: Options) -> Document:
 
 def analysis_report(found: Evaluation | Blocking) -> Document:
     if isinstance(found, Evaluation):
-        section = Section(
-            "algorithm", "Scored pairs against the truth", algorithm.evaluation(found, DEFAULT_RATE)
-        )
+        section = Section("algorithm", "", algorithm.evaluation(found, DEFAULT_RATE))
         return Document(
             "Matching evaluation",
             "",
-            f"Threshold {found.threshold:g}",
+            f"Scored pairs against the truth, at a threshold of {found.threshold:g}",
             "",
             "Prepared with MatchDesk",
             [section],
         )
-    section = Section("algorithm", "What blocking kept and saved", blocking.blocking(found))
-    return Document("Blocking evaluation", "", "", "", "Prepared with MatchDesk", [section])
+    section = Section("algorithm", "", blocking.blocking(found))
+    return Document(
+        "Blocking evaluation", "", "What blocking kept and saved", "", "Prepared with MatchDesk", [section]
+    )

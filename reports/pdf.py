@@ -147,9 +147,10 @@ def _story(document: Document, width: float) -> list[Any]:
             story.append(_PageBreakOnFirstPage())
             remarks = []
         else:
-            heading = _flowable(Text(section.title, "section"), width)
-            heading.bookmark = section.title
-            story += _kept_with_next([heading, *blocks], width)
+            if section.title:
+                blocks.insert(0, _flowable(Text(section.title, "section"), width))
+                blocks[0].bookmark = section.title
+            story += _kept_with_next(blocks, width)
     return story + remarks
 
 

@@ -2,10 +2,11 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core.review.selection import Selection
-from .document import Block, Chart, Ink, Section
+from .document import Block, Chart, Ink
 
 WIDTH = 640  # points
 DPI = 200
@@ -40,5 +41,5 @@ def picture(chart: Chart, ink: Ink) -> Picture:
     return Picture(png.getvalue(), chart.height, chart.description, spots)
 
 
-def with_pictures(section: Section, ink: Ink) -> list[Block | Picture]:
-    return [picture(block, ink) if isinstance(block, Chart) else block for block in section.blocks]
+def with_pictures(blocks: Sequence[Block], ink: Ink) -> list[Block | Picture]:
+    return [picture(block, ink) if isinstance(block, Chart) else block for block in blocks]

@@ -36,7 +36,6 @@ class Blocking:
     classification: Classification | None
     sizes: list[tuple[int, int]]  # a block size, and how many blocks have it
     notes: list[str]
-    truth_records: int = 0
     # These two can hold names and ids, so no report prints them and no workspace keeps them.
     largest: list[tuple[str, int]] = field(default_factory=list)
     lost: list[tuple[str, str]] = field(default_factory=list)
@@ -103,7 +102,6 @@ def _result(blocks: Blocks, sizes: Sequence[int], named: Array, notes: list[str]
         truth.pop("classification", None),
         [(size, int(spread[size])) for size in np.flatnonzero(spread).tolist()],
         notes,
-        int(np.count_nonzero(named)),
         [(blocks.block_name(block), int(members[block])) for block in large.tolist()],
         **truth,
     )

@@ -3,13 +3,13 @@
 import math
 from functools import partial
 
+from ...core.evaluation.blocking import Blocking
 from ...core.evaluation.matching import Evaluation
 from ...core.metrics.catalog import CATALOG
 from ...core.metrics.figure import Figure, percent_text
 from ...core.metrics.thresholds import Curve
 from ...core.review.selection import Selection
 from ...core.summary.kpis import Kpis
-from ...core.summary.summary import Summary
 from ...core.wording import counted
 from .. import charts
 from ..document import Block, Cell, Chart, Grid, Text, result
@@ -66,8 +66,7 @@ def _advice(curve: Curve, rate: float) -> list[Block]:
     ]
 
 
-def algorithm(summary: Summary) -> list[Block]:
-    kpis = summary.kpis
+def algorithm(kpis: Kpis, curve: Curve | None, rate: float, blocked: Blocking | None) -> list[Block]:
     counts, blocks = kpis.classification, []
     if counts.tp + counts.fp + counts.fn + counts.tn:
         left_out = f"Left out for want of a true or false verdict: {counted(kpis.unjudged, 'pair')}."
@@ -83,10 +82,10 @@ def algorithm(summary: Summary) -> list[Block]:
         ]
     else:
         blocks.append(Text("This takes pairs with a true or false verdict.", "note"))
-    if summary.curve or blocks[1:]:
-        blocks += _scores(kpis.scores, summary.curve, kpis)
-    blocks += _advice(summary.curve, summary.accepted_rate) if summary.curve else []
-    return blocks + ([Text("Blocking", "heading"), *blocking(summary.blocking)] if summary.blocking else [])
+    if curve or blocks[1:]:
+        blocks += _scores(kpis.scores, curve, kpis)
+    blocks += _advice(curve, rate) if curve else []
+    return blocks + ([Text("Blocking", "heading"), *blocking(blocked)] if blocked else [])
 
 
 def evaluation(found: Evaluation, rate: float) -> list[Block]:

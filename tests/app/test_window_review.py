@@ -155,3 +155,15 @@ def test_preferences_change_keys_and_look_and_still_fit_the_screen(workspace, us
         user.go(name)
         assert (user.window.width(), user.window.height()) == (1366, 730)
     assert user.window.palette().window().color().lightness() < 50
+
+
+def test_a_related_pair_opens_by_its_link_and_the_keys_still_decide(workspace, user):
+    load(workspace, "id_a,id_b,date\n1,2,2026-01-05\n2,3,2026-01-05")
+    context = user.open(workspace.access.path).review.context
+    inside = context.document().find("2 and 3")
+    inside.setPosition(inside.position() - 3)
+    user.qtbot.mouseClick(
+        context.viewport(), Qt.MouseButton.LeftButton, pos=context.cursorRect(inside).center()
+    )
+    user.keys("t")
+    assert [row["verdict"] for row in exported(user.workspace)] == ["", "true"]

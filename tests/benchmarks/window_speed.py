@@ -123,6 +123,8 @@ class Bench:
         self.idle()
 
     def browsing(self):
+        from matchdesk.core.facts import whole_span
+
         changes = {}
         for name in self.shell.names:
             changes[name] = self.timed(lambda name=name: self.shell.go(name))
@@ -132,9 +134,17 @@ class Bench:
         audit = self.shell.pages["Audit"]
         audit.search.setText(self.desk.workspace.details.record(0).id)
         tell("in the window: searching the audit trail", self.until_done(audit.refresh))
+        self.desk.period = self.month
         tabs = self.shell.go("KPIs").tabs
-        shown = {n: self.until_done(lambda n=n: tabs.setCurrentIndex(n)) for n in range(1, tabs.count())}
-        slowest("in the window: slowest dashboard tab", shown)
+        tell(
+            "in the window: a dashboard tab, asked for at once",
+            self.until_done(lambda: tabs.setCurrentIndex(1)),
+        )
+        self.idle(3)
+        shown = {n: self.until_done(lambda n=n: tabs.setCurrentIndex(n)) for n in range(2, tabs.count())}
+        slowest("first rows: slowest dashboard tab after that", shown)
+        self.desk.period = whole_span(self.desk.workspace)
+        tell("in the window: KPIs of all months", self.timed(lambda: tabs.setCurrentIndex(0)))
 
         page = self.shell.go("Pairs")
 

@@ -17,7 +17,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 from support import as_csv, figures, load, load_worked_example, pdf_text
 
-AWKWARD = "Łódź <East> & $1 $2"
+AWKWARD = "Łódź <East> & $1 $2 東華 서울"
 JANUARY = Period.parse("2026-01")
 
 

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSlider
 
 from ....core.metrics.thresholds import Curve
 from ....core.model import Verdict
+from ....core.period import Period
 from ....core.review.selection import Selection
 from ....core.summary.algorithm import accepted_rate
+from ....core.summary.kpis import kpis_of
 from ....core.wording import counted
-from ....reports.document import Text
+from ....reports.sections.algorithm import algorithm
 from ... import jobs
 from ..blocks import BlockView, ink
 from ..desk import Desk
@@ -26,6 +28,7 @@ class AlgorithmPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.curve: Curve | None = None
+        self._showing: Period | None = None
         self.period, self.view = PeriodBox(), BlockView(self.open_pairs)
         self.period.picked.connect(guarded(self, self._pick))
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -44,13 +47,11 @@ class AlgorithmPage(Page):
             self.rate,
         )
         self.what_if = holding(column(top, self.slider, self.effect, self.advice, margin=12), "card")
-        self.what_if.hide()
         actions = [
             button("Evaluate a file…", lambda: EvaluateDialog(self, desk).open()),
             button("Evaluate blocking…", lambda: BlockingDialog(self, desk).open()),
         ]
         self.lay_out("Algorithm", "", [*actions, self.period], self.what_if, self.view)
-        self.view.show_blocks([Text("Working it out…", "note")])
 
     def _pick(self) -> None:
         self.desk.period = self.period.value
@@ -62,13 +63,19 @@ class AlgorithmPage(Page):
         self.refresh()
 
     def refresh(self) -> None:
-        self.period.fill(self.desk.workspace, self.desk.period)
-        self.desk.run(jobs.dashboard, self.desk.period, "algorithm", ink(), topic=self, done=self._show)
+        workspace, period = self.desk.workspace, self.desk.period
+        self.period.fill(workspace, period)
+        if self._showing != period:  # the tables at once; the charts follow
+            self._showing, self.curve = period, None
+            self.what_if.setEnabled(False)
+            self.view.show_blocks(algorithm(kpis_of(workspace, period), None, 0, None))
+        self.desk.run(jobs.algorithm_page, period, ink(), topic=self, done=self._show)
 
     def _show(self, found: tuple[list[Any], Curve | None]) -> None:
         first = self.curve is None
         blocks, self.curve = found
         self.view.show_blocks(blocks)
+        self.what_if.setEnabled(True)
         self.what_if.setVisible(self.curve is not None)
         if self.curve:
             self.slider.setRange(0, len(self.curve.thresholds) - 1)

@@ -9,9 +9,10 @@ from ....core.clock import time_text
 from ....core.files import replacing
 from ....core.metrics.catalog import FACTS
 from ....core.period import Period
+from ....core.store.events import Event
 from ....core.summary import issuing
 from ....core.summary.kpis import kpis_of
-from ....reports.document import Cell, Grid, Text
+from ....reports.document import SECTIONS, Cell, Grid, Text
 from ....reports.sections.indicators import kpi_grid, restatement_blocks
 from ... import jobs
 from .. import actions, widgets
@@ -62,8 +63,8 @@ class KpisPage(Page):
         if not self.period.view().isVisible():
             self.period.fill(self.desk.workspace, period)
         self.desk.runner.drop(self)
-        if key in ("kpis", "issued"):
-            self.view.show_blocks(self._kpis(period) if key == "kpis" else self._issued())
+        if key not in SECTIONS:
+            self._show_section(self._kpis(period) if key == "kpis" else self._issued())
         else:
             if self._showing != (period, key):
                 self.view.show_blocks([Text("Working it out…", "note")])
@@ -73,9 +74,23 @@ class KpisPage(Page):
                 key,
                 ink(),
                 topic=self,
-                done=lambda found: self.view.show_blocks(found[0]),
+                done=self._show_section,
             )
         self._showing = period, key
+
+    def _show_section(self, blocks: list[Any]) -> None:
+        self.view.show_blocks(blocks)
+        if not self.desk.runner.visible:  # the other tabs are drawn while this one is read
+            keys = [key for key in TABS if key in SECTIONS]
+            self.desk.run(
+                jobs.prepare_dashboard,
+                self.desk.period,
+                keys,
+                ink(),
+                topic=self,
+                gives_way=True,
+                failed=lambda _: None,
+            )
 
     def _kpis(self, period: Period) -> list[Any]:
         workspace = self.desk.workspace
@@ -124,7 +139,7 @@ class KpisPage(Page):
     def _follow_link(self, target: Any) -> None:
         if isinstance(target, tuple):
             self.desk.go("Facts", target)
-        elif hasattr(target, "seq"):
+        elif isinstance(target, Event):
             if path := widgets.ask_save(
                 self,
                 "Save the issued report",
