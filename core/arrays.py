@@ -115,7 +115,7 @@ def firsts(codes: Array) -> Array:
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
-def first_rows(values: Array) -> Array:
+def first_with_value(values: Array) -> Array:
     """For each row, the first that has its value. The values are small whole numbers."""
     rows = np.arange(len(values), dtype=np.int32)
     first = np.full(int(values.max(initial=0)) + 1, len(values), np.int32)
@@ -125,7 +125,7 @@ def first_rows(values: Array) -> Array:
 
 def renumbered(values: Array) -> Array:
     """Small whole numbers, numbered from 0 in order of first appearance."""
-    first = first_rows(values)
+    first = first_with_value(values)
     return (np.cumsum(first == np.arange(len(values)), dtype=np.int32) - 1)[first]
 
 

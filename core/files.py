@@ -1,10 +1,12 @@
 """Users' files: telling them apart, and writing one safely."""
 
+import glob
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .problems import Problem
@@ -29,6 +31,11 @@ def replacing(target: Path, inputs: tuple[Path, ...] = ()) -> Iterator[Path]:
             raise Problem(f"{target.name} is a workspace. Choose another name, so that it is not lost.")
         if target.exists() and any(source.exists() and target.samefile(source) for source in inputs):
             raise Problem(f"{target.name} was read as input. Choose another name, so that it is not lost.")
+        for leftover in target.parent.glob(
+            f".{glob.escape(target.name)}.*.part*"
+        ):  # of a program that was killed
+            with suppress(OSError):
+                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
         handle, name = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
         os.close(handle)
         draft = Path(name)

@@ -72,6 +72,12 @@ def numbered_pairs(count, day="2026-01-05"):
     return as_csv([("id_a", "id_b", "date", "probability", "last_name_a", "last_name_b"), *rows])
 
 
+def records_of(workspace, *pairs):
+    return sorted(
+        {int(side[pair]) for side in (workspace.state.pairs.a, workspace.state.pairs.b) for pair in pairs}
+    )
+
+
 def assert_contains(found, expected, place=""):
     if isinstance(expected, dict):
         for key, value in expected.items():

@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     from ...core.importing.request import Outcome
 
 commands = typer.Typer()
-Order = StrEnum("Order", ["mdy", "dmy", "ymd"])
+Order = StrEnum("Order", ["mdy", "dmy"])
 Ids = StrEnum("Ids", {"shared": "shared", "per_facility": "per-facility"})
 Zeros = StrEnum("Zeros", ["restore", "keep"])
 Map = Annotated[
     list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Say which column holds a field.")
 ]
 DateOrder = Annotated[Order | None, typer.Option(help="For dates that could be month first or day first.")]
+YesNo = StrEnum("YesNo", ["yes", "no"])
+YearFirst = Annotated[YesNo | None, typer.Option(help="For dates such as 26-03-04.")]
 IdsOption = Annotated[Ids | None, typer.Option(help="Whether facilities share one set of ids.")]
 SheetOption = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
 ZerosOption = Annotated[
@@ -33,13 +35,16 @@ Skip = Annotated[bool, typer.Option("--skip-bad-rows", help="Leave out rows with
 Count = Annotated[int | None, typer.Option()]
 
 
-def _answers(mapping: list[str] | None, sheet: str | None, **choices: StrEnum | None) -> dict[str, Any]:
-    if unclear := [entry for entry in mapping or () if "=" not in entry]:
+_ANSWERS = ("sheet", "date_order", "year_first", "ids", "leading_zeros", "repeated_groups")
+
+
+def _answers(options: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's options that answer an import's questions."""
+    mapping = options.get("mapping") or ()
+    if unclear := [entry for entry in mapping if "=" not in entry]:
         raise Problem(f"--map {unclear[0]} lacks an equals sign. Write it like --map id_a=OldMRN.")
-    columns = dict(entry.split("=", 1) for entry in mapping or ())
-    return {"columns": columns, "sheet": sheet} | {
-        name: choice and choice.value for name, choice in choices.items()
-    }
+    answers = {name: str(options[name]) for name in _ANSWERS if options.get(name) is not None}
+    return answers | {"columns": dict(entry.split("=", 1) for entry in mapping)}
 
 
 @contextlib.contextmanager
@@ -83,6 +88,7 @@ def import_(
     score_scale: ScaleName | None = None,
     mapping: Map = None,
     date_order: DateOrder = None,
+    year_first: YearFirst = None,
     ids: IdsOption = None,
     sheet: SheetOption = None,
     leading_zeros: ZerosOption = None,
@@ -94,14 +100,7 @@ def import_(
     from ...core.importing.request import Request
     from ...core.model import Origin, Scale
 
-    answers = _answers(
-        mapping,
-        sheet,
-        date_order=date_order,
-        ids=ids,
-        leading_zeros=leading_zeros,
-        repeated_groups=repeated_groups,
-    )
+    answers = _answers(locals())
     scale = Scale.named(score_scale) if score_scale else None
     request = Request(
         file,
@@ -125,6 +124,7 @@ def decide(
     file: File,
     mapping: Map = None,
     date_order: DateOrder = None,
+    year_first: YearFirst = None,
     ids: IdsOption = None,
     sheet: SheetOption = None,
     leading_zeros: ZerosOption = None,
@@ -135,14 +135,7 @@ def decide(
     from ...core.importing.deciding import import_verdicts
     from ...core.importing.request import Request
 
-    answers = _answers(
-        mapping,
-        sheet,
-        date_order=date_order,
-        ids=ids,
-        leading_zeros=leading_zeros,
-        repeated_groups=repeated_groups,
-    )
+    answers = _answers(locals())
     with opened(workspace, changes=True) as target, progress_bar() as progress, _naming_options():
         outcome = import_verdicts(target, Request(file, skip_bad_rows=skip_bad_rows, **answers), progress)
     _report(outcome)
@@ -215,6 +208,7 @@ def find(
     origin: OriginName = OriginName["audit"],
     limit: Annotated[int | None, typer.Option(help="Queue only the best so many.")] = None,
     date_order: DateOrder = None,
+    year_first: YearFirst = None,
     ids: IdsOption = None,
     sheet: SheetOption = None,
     leading_zeros: ZerosOption = None,
@@ -224,7 +218,7 @@ def find(
     from ...core.importing.request import Request
     from ...core.model import Origin
 
-    answers = _answers(None, sheet, date_order=date_order, ids=ids, leading_zeros=leading_zeros)
+    answers = _answers(locals())
     with opened(workspace, changes=True) as target, progress_bar() as progress:
         search = find_duplicates(
             target, Request(records, origin=Origin.named(origin), date=date, **answers), limit, progress

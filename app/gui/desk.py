@@ -12,7 +12,7 @@ from ...core.facts import has_pairs, whole_span
 from ...core.period import Period
 from ...core.problems import Cancelled, Problem
 from ...core.progress import Progress
-from ...core.review.selecting import make_ready
+from ...core.review.selecting import check_warnings
 from ...core.review.selection import Selection
 from ...core.review.session import Session
 from ...core.safety.upkeep import keep_up
@@ -169,7 +169,7 @@ class Desk(QObject):
             self._warnings_due = isinstance(problem, Cancelled)
 
         self._warnings_due = False
-        self.run(make_ready, Selection(), gives_way=True, failed=interrupted)
+        self.run(check_warnings, Selection(), gives_way=True, failed=interrupted)
 
     def _reload(self) -> None:
         if self._reloading:
@@ -180,16 +180,16 @@ class Desk(QObject):
         def work(worker: Worker, progress: Progress) -> Session:
             worker.call(access, Workspace.tidy)  # so that there is a snapshot to load
             if selection.caution:
-                worker.call(access, make_ready, selection, on_progress=progress)
+                worker.call(access, check_warnings, selection, on_progress=progress)
             session = load(access, selection)
             _prepare(session.workspace, period)
             return session
 
         def give_up(problem: Problem) -> None:
-            self._reloaded()
+            self._reloading = False  # the next tick tries again
             self._fail(problem)
 
-        self.runner.start(Task(work, self._adopt, give_up, "Loading the pairs"))
+        self.runner.start(Task(work, self._adopt, give_up, "Loading the pairs", "reload"))
 
     def _adopt(self, session: Session) -> None:
         old, self.session = self.session, session
@@ -200,9 +200,6 @@ class Desk(QObject):
         self._warnings_due = True
         self.reloaded.emit()
         self.changed.emit()
-        self._reloaded()
-
-    def _reloaded(self) -> None:
         waiting, self._after_reload, self._reloading = self._after_reload, [], False
         for done in waiting:
             done()

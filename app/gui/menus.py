@@ -81,7 +81,7 @@ def _entries(window: "Window") -> dict[str, list[Entry]]:
             ),
         ]
         menus["&Workspace"] += [("&Settings…", partial(actions.edit_settings, window, desk), "")]
-    menus["&File"] += [None, ("&Close workspace", window.close_workspace, "Ctrl+W"), *leave]
+    menus["&File"] += [None, ("&Close workspace", window.close_when_free, "Ctrl+W"), *leave]
     menus["&Workspace"] += [("&Verify", partial(actions.verify_workspace, desk), "")]
     if not access.is_demo:
         menus["&Workspace"] += [("&Lock now", window.lock, "Ctrl+L")]

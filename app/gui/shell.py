@@ -1,4 +1,4 @@
-"""An open workspace: the list of pages, and the actions that several places offer."""
+"""An open workspace: the list of pages, and the one in view."""
 
 from importlib import import_module
 from typing import Any

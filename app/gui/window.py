@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QProgressBar, QStackedWidget
 
 from ...core.files import is_workspace
 from ...core.problems import Cancelled, Problem, WrongPassphrase
-from ...core.store.access import Access
 from . import menus
+from .dialogs.form import Form
 from .locking import DEFAULT_MINUTES, IdleWatch, LockScreen
 from .opening import Opener, check_secret
 from .preferences import Preferences
@@ -35,7 +35,7 @@ class Window(QMainWindow):
         apply_theme(self.preferences)
         self.runner, self.opener = Runner(self), Opener(self)
         self.shell: Shell | None = None
-        self.start, self.lock_screen = StartScreen(), LockScreen(self.unlock, self.close_workspace)
+        self.start, self.lock_screen = StartScreen(), LockScreen(self.unlock, self.close_when_free)
         self.screens = QStackedWidget()
         self.screens.addWidget(self.start)
         self.screens.addWidget(self.lock_screen)
@@ -147,12 +147,34 @@ class Window(QMainWindow):
         if self.shell:
             guarded(self, actions.import_pairs, 3)(self, self.shell.desk, path)
 
-    def close_workspace(self) -> Access | None:
+    def _may_leave(self, way: Callable[[], object]) -> bool:
+        """Asks first if that would cancel something that the user has asked to have saved."""
+        task = next((t for t in self.runner.tasks if t.title and t.topic is None and not t.cancelled), None)
+        if task is None or self.shell is None:
+            return True
+
+        def stop() -> None:
+            self.runner.drop_all()
+            QTimer.singleShot(0, self, way)
+
+        about = (
+            f"MatchDesk is still busy: {task.title.lower()}. Closing now cancels that. Saved work is safe."
+        )
+        form = Form(self, "Close now?", "Cancel it and close", stop, about)
+        form.leave.setText("Wait")
+        form.open()
+        return False
+
+    def close_when_free(self) -> None:
+        if self._may_leave(self.close_workspace):
+            self.close_workspace()
+
+    def close_workspace(self) -> None:
         shell, self.shell = self.shell, None
         self.clear_problem()
         self.statusBar().clearMessage()
         if shell is None:
-            return None
+            return
         self._hidden = []
         for dialog in self.findChildren(QDialog):
             dialog.reject()
@@ -166,7 +188,6 @@ class Window(QMainWindow):
         shell.deleteLater()
         shell.desk.deleteLater()
         self._show_start()
-        return shell.desk.workspace.access
 
     def _show_start(self) -> None:
         self.screens.setCurrentWidget(self.start)
@@ -198,6 +219,7 @@ class Window(QMainWindow):
             raise WrongPassphrase("That is not the passphrase. Try again.")
         self.clear_problem()
         self.screens.setCurrentWidget(self.shell)
+        self.shell.desk.changed.emit()  # a hidden page does not follow the log
         menus.build(self)
         for dialog in self._hidden:
             with contextlib.suppress(RuntimeError):  # one that finished meanwhile is gone
@@ -227,6 +249,9 @@ class Window(QMainWindow):
             self.opener.choose_new(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_leave(self.close):
+            event.ignore()
+            return
         self.close_workspace()
         self.runner.stop()
         if self._loading.is_alive():

@@ -34,15 +34,21 @@ class CautionIndex:
         state = self._workspace.state
         return state.records.version[state.pairs.a[pairs]], state.records.version[state.pairs.b[pairs]]
 
+    def _saved(self, pairs: Array, a: Array, b: Array) -> tuple[Array, Array]:
+        """Whether the workspace holds each pair's warnings for these versions, and what they are."""
+        pieces = self._workspace.store.cache(_NAME)
+        if pieces[:1] != [self._edition]:
+            return np.zeros(len(pairs), bool), self.cautions[pairs]
+        saved = pa.concat_tables(map(unpack, pieces[1:]))
+        then_a, then_b, found = (numbers(column).take(pairs, mode="clip") for column in saved.columns)
+        return (then_a == a) & (then_b == b) & (pairs < len(saved)), found
+
     def unchecked(self, pairs: Array) -> Array:
         """Those of these pairs that no program has yet checked as they now stand."""
         a, b = self._versions(pairs)
         stale = (self._a[pairs] != a) | (self._b[pairs] != b)
-        pieces = self._workspace.store.cache(_NAME) if stale.any() else []
-        if pieces[:1] == [self._edition]:
-            saved = pa.concat_tables(map(unpack, pieces[1:]))
-            then_a, then_b, found = (numbers(column).take(pairs, mode="clip") for column in saved.columns)
-            known = stale & (then_a == a) & (then_b == b) & (pairs < len(saved))
+        if stale.any():
+            known, found = self._saved(pairs, a, b)
             self._keep(pairs[known], a[known], b[known], found[known])
             stale &= ~known
         return pairs[stale]
@@ -60,13 +66,13 @@ class CautionIndex:
         self._unsaved += len(pairs)
 
     def save(self) -> None:
-        if not self._unsaved:
+        every, self._unsaved = np.arange(len(self.cautions)), 0
+        known = np.delete(every, self.unchecked(every))  # which takes in what other programs have saved
+        if self._saved(known, *self._versions(known))[0].all():
             return
-        self.unchecked(np.arange(len(self.cautions)))  # so as not to lose what another program saved
         table = pa.table({"a": self._a, "b": self._b, "cautions": self.cautions})
         pieces = [pack(table.slice(at, _SAVED_EVERY)) for at in range(0, len(table), _SAVED_EVERY)]
         self._workspace.store.write_cache(_NAME, [self._edition, *pieces])
-        self._unsaved = 0
 
     def complete(self, pairs: Array, progress: Progress = silent) -> None:
         stale = self.unchecked(pairs)

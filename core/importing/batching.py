@@ -14,7 +14,7 @@ from ..arrays import (
     Texts,
     encoded,
     filled,
-    first_rows,
+    first_with_value,
     firsts,
     interleave,
     numbers,
@@ -76,7 +76,7 @@ def batch_of(workspace: Workspace, pairs: PairList, record: Array) -> Batch:
 
 def _first_alike(records: Array, content: Array) -> Array:
     """For each row, the first that has the same record and content."""
-    first = first_rows(records)
+    first = first_with_value(records)
     # Most records have one version, which spares hashing them.
     changed = np.flatnonzero(content != content[first])
     contents, _ = encoded(pa.array(content[changed]))

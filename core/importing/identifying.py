@@ -69,10 +69,7 @@ def ask_about_facilities(workspace: Workspace, people: Table, record: Array, fil
     if not counts.any():
         return
     state, details = workspace.state, workspace.details
-    stored = np.zeros(len(state.versions), bool)
-    for side in (state.sightings.version_a, state.sightings.version_b):
-        stored[side[state.live_sightings()]] = True
-    stored &= filled(details.column("facility"))
+    stored = state.live_versions() & filled(details.column("facility"))
     names, _ = encoded(pa.chunked_array([details.column("facility").filter(stored), facility.filter(counts)]))
     records = np.concatenate((state.versions.record[stored], record[counts]))
     one = np.empty(records.max() + 1, names.dtype)

@@ -69,7 +69,7 @@ class Importer:
         self.request = remembering.with_remembered(workspace, request, sheet)
         self.layout: Layout = layout_of(sheet, self.request.columns)
         order = request.date_order or workspace.settings.get("date_order")
-        self.dates = DateReader(sheet.name, workspace.zone, order, remembered=not request.date_order)
+        self.dates = DateReader(sheet.name, workspace.zone, order, self.request.year_first)
         self.layout.repeated_groups = request.repeated_groups
         self.faults = Faults(sheet)
         self.outcome = Outcome()
@@ -96,7 +96,10 @@ class Importer:
         for earlier in workspace.register.live_imports:
             if earlier.event.body["fingerprint"] != about["fingerprint"]:
                 continue
-            if earlier.event.body["date_order"] != about["date_order"]:
+            if any(
+                (earlier.event.body.get(name) or None) != (about[name] or None)
+                for name in ("date_order", "year_first")
+            ):
                 raise Problem(
                     f"This file is import {earlier.number + 1}, read "
                     "with the other date order. Withdraw that one first."
@@ -123,7 +126,8 @@ class Importer:
         request = self.request
         pairs = read_pairs(self.sheet, self.layout, request.origin, request.scale, self.dates, self.faults)
         self.scale, self.outcome.columns = pairs.scale, self.layout.columns
-        self.dates.doubt_remembered_order()
+        if not request.date_order:
+            self.dates.doubt_remembered_order()
         if request.complete and request.origin != Origin.ALGORITHM:
             raise Problem(
                 "Only the EMPI's own list can be its complete open list. Import this one as an ordinary list."
@@ -215,6 +219,7 @@ class Importer:
     def describe(self) -> dict[str, Any]:
         request = self.request
         options = asdict(replace(request, skip_bad_rows=False, date_order=None, ids=None, leading_zeros=None))
+        del options["year_first"]
         options |= {
             "columns": self.layout.columns,
             "scale": self.scale,
@@ -226,7 +231,10 @@ class Importer:
         complete = self.day if request.complete and self.day != BACKLOG else None
         paths = [str(path.resolve()) for path in (request.file, request.records) if path and path.is_file()]
         about = {"file": self.sheet.name, "paths": paths, "fingerprint": fingerprint, "complete": complete}
-        return about | {"date_order": self.dates.relied_on and self.dates.order}
+        return about | {
+            "date_order": self.dates.relied_on and self.dates.order,
+            "year_first": request.year_first == "yes",
+        }
 
     def content(self) -> str:
         if self.request.file.is_file():

@@ -1,4 +1,4 @@
-"""What an import would do, for the wizard."""
+"""The wizard's work on one file: trying an import, and then making it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -5,7 +5,6 @@ from typing import Any
 
 import xxhash
 
-from ..intake.dates import ORDERS
 from ..intake.headings import words
 from ..intake.sheet import Sheet
 from ..model import Scale
@@ -20,7 +19,7 @@ def _key(sheet: Sheet) -> str:
 
 
 def with_remembered(workspace: Workspace, request: Request, sheet: Sheet) -> Request:
-    """Adds earlier corrections of columns and scale, where the request makes none of its own."""
+    """Adds earlier corrections of columns, scale and years, where the request makes none of its own."""
     remembered = workspace.settings.get(_key(sheet), {})
     taken = {tuple(words(heading)) for heading in request.columns.values()}
     columns = {
@@ -29,15 +28,22 @@ def with_remembered(workspace: Workspace, request: Request, sheet: Sheet) -> Req
     scale = request.scale
     if scale is None and remembered.get("scale") and not request.columns.keys() & {"score", "probability"}:
         scale = Scale.named(remembered["scale"])
-    return replace(request, columns=columns | request.columns, scale=scale)
+    return replace(
+        request,
+        columns=columns | request.columns,
+        scale=scale,
+        year_first=request.year_first or remembered.get("year_first"),
+    )
 
 
 def remember(workspace: Workspace, request: Request, sheet: Sheet, ids: str | None) -> list[Event]:
     """The event that keeps this import's answers, if any is new."""
-    answers: dict[str, Any] = {"ids": ids, "date_order": request.date_order in ORDERS and request.date_order}
-    if request.columns or request.scale is not None:
+    answers: dict[str, Any] = {"ids": ids, "date_order": request.date_order}
+    # A yes is not kept: a spreadsheet may well have turned next month's dates round.
+    year_first = "no" if request.year_first == "no" else None
+    if request.columns or request.scale is not None or year_first:
         scale = None if request.scale is None else request.scale.word
-        answers[_key(sheet)] = {"columns": request.columns, "scale": scale}
+        answers[_key(sheet)] = {"columns": request.columns, "scale": scale, "year_first": year_first}
     changed = {
         name: value for name, value in answers.items() if value and workspace.settings.get(name) != value
     }

@@ -41,6 +41,7 @@ class Request:
     # The answers to a `Question`, by its option's name.
     sheet: str | None = None
     date_order: str | None = None
+    year_first: str | None = None
     ids: str | None = None
     leading_zeros: str | None = None
     repeated_groups: str | None = None

@@ -1,6 +1,6 @@
 """One spelling for each facility, department and registrar, since figures and ids are grouped by them."""
 
-from ..arrays import Table, encoded, texts
+from ..arrays import Table, ascending_set, encoded, texts
 from ..model import UNITS, unit_key
 from ..workspace import Workspace
 
@@ -11,7 +11,9 @@ def with_one_spelling(workspace: Workspace, people: Table) -> Table:
         if name in UNITS:
             written = people[name].unique().to_pylist()
             first: dict[str, str] = {}
-            for value in (*workspace.details.coded(name)[1].to_pylist(), *written):
+            codes, stored = workspace.details.coded(name)
+            in_use = stored.take(ascending_set(codes[workspace.state.live_versions()]))
+            for value in (*in_use.to_pylist(), *written):
                 first.setdefault(unit_key(value), value)
             if any(first[unit_key(value)] != value for value in written):
                 codes, values = encoded(people[name])

@@ -17,7 +17,7 @@ from ..problems import Problem, Question
 from ..zones import instants, offsets
 
 ORDERS = {"mdy": "Month first: 03/04/2026 is March 4", "dmy": "Day first: 03/04/2026 is 3 April"}
-YEAR_FIRST = {"ymd": "Year first: 26-03-04 is March 4, 2026", "dmy": "Day first: 26-03-04 is 26 March 2004"}
+YEAR_FIRST = {"yes": "Yes: 26-03-04 is March 4, 2026", "no": "No: the year comes last"}
 UNREADABLE = NEVER - 1
 FURTHEST_AHEAD = 3660  # days; this machine's clock may be behind, but not by more
 
@@ -78,7 +78,7 @@ def read_date(text: str, order: str = "mdy", birth: bool = False) -> date | None
     if unordered := _day_and_month(text):
         first, second, year = unordered
         if order == "ymd":
-            return _dated(f"{first:02}", second, int(year), birth)
+            return _dated(f"{first:02}", second, int(year), birth) if len(year) == 2 else None
         return _dated(year, first, second, birth) if order == "mdy" else _dated(year, second, first, birth)
     if re.fullmatch(r"[0-7]\d{4}(\.\d+)?", text, re.ASCII):
         return _EXCEL_EPOCH + timedelta(days=int(text[:5])) if text[0] != "0" else None
@@ -127,31 +127,35 @@ class DateReader:
     file: str
     zone: str
     order: str | None = None  # the user's answer, for columns whose values do not settle it
-    remembered: bool = False  # that answer was given for an earlier file
+    year_first: str | None = None  # likewise
     relied_on: str = ""  # a column that needed the answer
     settled: set[str] = field(default_factory=set)  # the orders that columns showed by their values
 
-    def _year_leads(self, unordered: list[tuple[int, int, str]], heading: str, birth: bool) -> bool:
-        """In 26-03-04, which read day first would be a plausible date long ago."""
-        if not all(
-            len(last) == 2 and 0 < int(last) <= 31 and 0 < month <= 12 for _, month, last in unordered
-        ):
+    def _year_leads(self, dates: list[str], heading: str, birth: bool) -> bool:
+        """In dates of three two-digit numbers, such as 26-03-04."""
+        short = {text: d for text in dates if (d := _day_and_month(text)) and len(d[2]) == 2 and d[0] + d[1]}
+        fitting = {text: (d[0], int(d[2])) for text, d in short.items() if read_date(text, "ymd", birth)}
+        if not fitting or len(fitting) < len(short) / 2:
             return False
-        if sum(first > 31 for first, _, _ in unordered) > len(unordered) / 4:
-            return True
-        recent = range(date.today().year % 100 - 5, date.today().year % 100 + 2)
-        if birth or any(d[0] not in recent for d in unordered) or all(int(d[2]) in recent for d in unordered):
-            return False
-        if self.order not in YEAR_FIRST or self.remembered:
-            text = f"{self.file}, column {heading}, could be read year first or day first. Which is right?"
-            raise Question(text, "date-order", YEAR_FIRST)
-        self.relied_on = heading
-        return self.order == "ymd"
+        if self.year_first is None:
+            recent = range(date.today().year % 100 - 5, date.today().year % 100 + 2)
+            # Only a column that a year in front would explain is worth a question.
+            likely = [
+                first != last
+                and (first > 31 or (not birth and first in recent and ("-" in text or last not in recent)))
+                for text, (first, last) in fitting.items()
+            ]
+            if sum(likely) > len(short) / 4 and (
+                birth or all(first in recent or first > 31 for first, _ in fitting.values())
+            ):
+                text = f"{self.file}, column {heading}, has dates such as 26-03-04. Does the year come first?"
+                raise Question(text, "year-first", YEAR_FIRST)
+        return self.year_first == "yes"
 
     def _order(self, dates: list[str], heading: str, birth: bool = False) -> str:
-        unordered = [found for text in dates if (found := _day_and_month(text))]
-        if self._year_leads(unordered, heading, birth):
+        if self._year_leads(dates, heading, birth):
             return "ymd"
+        unordered = [found for text in dates if (found := _day_and_month(text))]
         votes = {
             "mdy": sum(first <= 12 < second <= 31 for first, second, _ in unordered),
             "dmy": sum(second <= 12 < first <= 31 for first, second, _ in unordered),
@@ -166,7 +170,7 @@ class DateReader:
             0 < a <= 12 and 0 < b <= 12 and a != b for a, b, _ in unordered
         ):
             return "mdy"
-        if self.order not in ORDERS:
+        if self.order is None:
             trouble = "has dates both ways round" if votes[lead] else "could be read month first or day first"
             raise Question(f"{self.file}, column {heading}, {trouble}. Which is right?", "date-order", ORDERS)
         self.relied_on = heading
@@ -184,7 +188,7 @@ class DateReader:
             )
 
     def doubt_remembered_order(self) -> None:
-        if self.remembered and self.relied_on and self.settled - {self.order}:
+        if self.relied_on and self.settled - {self.order}:
             text = (
                 f"{self.file} writes its dates in another order than earlier "
                 f"files did. Which is right for column {self.relied_on}?"

@@ -12,16 +12,28 @@ _PLACE = re.compile(rb'\br="([A-Z]+)(\d+)"')
 _BLOCK = 1 << 22
 
 
-def _widths(archive: zipfile.ZipFile) -> dict[bytes, int]:
-    """The cell styles whose format is all zeros, with their number."""
+def _pattern(code: str) -> str:
+    """A format's zeros and dashes, if it shows nothing else."""
+    shown = re.sub(r'\[[^]]*]|_.|["\\]', "", code.partition(";")[0])
+    return shown if re.fullmatch("0[0-]*0", shown) else ""
+
+
+def as_shown(digits: str, pattern: str) -> str:
+    """Excel fills the pattern from the right, and puts any further digits in front."""
+    digits, parts = digits.zfill(pattern.count("0")), []
+    for zeros in pattern.split("-")[:0:-1]:
+        cut = len(digits) - len(zeros)
+        digits, parts = digits[:cut], [digits[cut:], *parts]
+    return "-".join((digits, *parts))
+
+
+def _patterns(archive: zipfile.ZipFile) -> dict[bytes, str]:
+    """By cell style."""
     styles = ElementTree.fromstring(archive.read(_STYLES))
-    padded = {
-        entry.get("numFmtId"): len(found[0])
-        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
-        if (found := re.fullmatch("00+", entry.get("formatCode", "").removesuffix(";@")))
-    }
-    used = (style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {b"%d" % style: padded[number] for style, number in enumerate(used) if number in padded}
+    formats = styles.iterfind("{*}numFmts/{*}numFmt")
+    patterns = {entry.get("numFmtId"): _pattern(entry.get("formatCode", "")) for entry in formats}
+    used = (patterns.get(style.get("numFmtId")) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {b"%d" % style: pattern for style, pattern in enumerate(used) if pattern}
 
 
 def _member(archive: zipfile.ZipFile, sheet: str) -> str:
@@ -33,15 +45,15 @@ def _member(archive: zipfile.ZipFile, sheet: str) -> str:
     return posixpath.join("/xl", target).lstrip("/")
 
 
-def padded_cells(path: Path, sheet: str) -> Iterator[tuple[int, int, int]]:
-    """Each such cell's row and column, counted from 0, and how many digits it shows."""
+def padded_cells(path: Path, sheet: str) -> Iterator[tuple[int, int, str]]:
+    """Each such cell's row and column, counted from 0, and its pattern of zeros."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
-        widths = _widths(archive) if _STYLES in archive.namelist() else {}
-        if not widths:
+        patterns = _patterns(archive) if _STYLES in archive.namelist() else {}
+        if not patterns:
             return
-        styled = re.compile(rb'<(?:\w+:)?c [^>]*?\bs="(%b)"[^>]*>' % b"|".join(widths))
+        styled = re.compile(rb'<(?:\w+:)?c [^>]*?\bs="(%b)"[^>]*>' % b"|".join(patterns))
         with archive.open(_member(archive, sheet)) as xml:
             rest = b""
             while block := xml.read(_BLOCK):
@@ -49,4 +61,4 @@ def padded_cells(path: Path, sheet: str) -> Iterator[tuple[int, int, int]]:
                 for tag in styled.finditer(tags + b">"):
                     if place := _PLACE.search(tag[0]):
                         column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(place[1])))
-                        yield int(place[2]) - 1, column - 1, widths[tag[1]]
+                        yield int(place[2]) - 1, column - 1, patterns[tag[1]]

@@ -165,7 +165,8 @@ def with_records(people: Table, records: Table, sheet: Sheet, per_facility: bool
 
 
 def _key(table: Table, names: list[str]) -> Texts:
-    return whole(pc.binary_join_element_wise(*(table[name] for name in names), "\x1f"))
+    parts = (pc.utf8_lower(table[name]) if name == "facility" else table[name] for name in names)
+    return whole(pc.binary_join_element_wise(*parts, "\x1f"))
 
 
 def _with(table: Table, name: str, column: Texts) -> Table:

@@ -43,13 +43,10 @@ class Worklist:
     def cause(self, group: int) -> str:
         return cause_text(int(self.causes[group]))
 
-    def members(self, group: int) -> Array:
-        return np.flatnonzero(self.group_of == group)
-
-    def one_record_each(self, groups: Array) -> Array:
-        record = np.empty(len(self.status) + 1, np.int64)
-        record[self.group_of] = np.arange(len(self.group_of))
-        return record[groups]
+    def members(self, groups: Array) -> Array:
+        if len(groups) == 1:
+            return np.flatnonzero(self.group_of == int(groups[0]))
+        return np.flatnonzero(np.isin(self.group_of, groups, kind="table"))
 
     def count(self, status: Status) -> int:
         return int(np.count_nonzero(self.status == status))
@@ -108,14 +105,12 @@ def choose_survivor(workspace: Workspace, record: int) -> None:
 
 
 def mark_merged(workspace: Workspace, records: Sequence[int] | Array, day: int | None = None) -> int:
-    """Marks these records' groups as merged in the EHR, and returns how many were outstanding."""
+    """Marks groups as merged in the EHR, given all their records, and returns how many were outstanding."""
     workspace.catch_up()
     state, work = workspace.state, worklist(workspace)
     wanted = np.unique(work.group_of[np.array(records, int)])
-    if (wanted < 0).any():
-        raise Problem(
-            "A record is in no group of true matches. A verdict may have changed; look at the list again."
-        )
+    if (wanted < 0).any() or len(work.members(wanted)) != len(records):
+        raise Problem("A verdict has changed a chosen group, so nothing was marked. Look at the list again.")
     if len(held := wanted[work.status[wanted] == Status.HELD]):
         raise Problem(
             f"A chosen group is held back: {work.cause(held[0]).lower()}. Settle that before it is merged."

@@ -1,30 +1,27 @@
-"""Finding and ordering the pairs that a selection describes."""
+"""Finding the pairs that a selection describes."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Array, first_rows, ordered_by, scrambled
+from ..arrays import Array
 from ..clock import NEVER
 from ..compare.index import caution_index
 from ..model import Origin, Scale, Verdict
 from ..progress import Progress, silent
-from ..state.tables import Pairs
 from ..summary import places, standing, workload
 from ..team import double_review, handouts
 from ..workspace import Workspace
 from . import groups, merging
 from .selection import QUEUED, Selection
 
-Sort = tuple[str, bool]  # a column, and whether it descends
-
 
 def matching(workspace: Workspace, selection: Selection) -> Array:
-    return _described(workspace, selection) & in_state(workspace, selection)
+    return described_by(workspace, selection) & in_state(workspace, selection)
 
 
-def _described(workspace: Workspace, selection: Selection) -> Array:
+def described_by(workspace: Workspace, selection: Selection) -> Array:
     """By everything that a decision cannot change."""
     pairs = workspace.state.pairs
     chosen = pairs.of(*map(Origin, selection.origins)) if selection.origins else pairs.present()
@@ -50,32 +47,21 @@ def _described(workspace: Workspace, selection: Selection) -> Array:
     return chosen
 
 
-def _warned_or_not(workspace: Workspace, selection: Selection) -> Array:
+def ignoring_warnings(workspace: Workspace, selection: Selection) -> Array:
     return np.flatnonzero(matching(workspace, replace(selection, caution=0)))
 
 
-def is_ready(workspace: Workspace, selection: Selection) -> bool:
-    """False while it would take comparing pairs for their warnings, which `make_ready` does."""
+def warnings_known(workspace: Workspace, selection: Selection) -> bool:
+    """False while it would take comparing pairs for their warnings, which `check_warnings` does."""
     return not selection.caution or not len(
-        caution_index(workspace).unchecked(_warned_or_not(workspace, selection))
+        caution_index(workspace).unchecked(ignoring_warnings(workspace, selection))
     )
 
 
-def make_ready(workspace: Workspace, selection: Selection, progress: Progress = silent) -> None:
+def check_warnings(workspace: Workspace, selection: Selection, progress: Progress = silent) -> None:
     index = caution_index(workspace)
-    index.complete(_warned_or_not(workspace, selection), progress)
+    index.complete(ignoring_warnings(workspace, selection), progress)
     index.save()
-
-
-def table_rows(workspace: Workspace, selection: Selection, sort: Sort | None) -> tuple[Array, bool]:
-    """The pairs for a table, and whether that is all. The rest would take `make_ready`."""
-    pairs = _warned_or_not(workspace, selection)
-    pairs = _sorted(workspace, pairs, *sort) if sort else pairs
-    if not selection.caution:
-        return pairs, True
-    index = caution_index(workspace)
-    known = index.leading(pairs)
-    return known[index.cautions[known] & selection.caution > 0], len(known) == len(pairs)
 
 
 def _either(workspace: Workspace, versions: Array) -> Array:
@@ -157,50 +143,6 @@ def changed_since_indeterminate(workspace: Workspace) -> Array:
             digests = workspace.details.digests("demographics")
             changed[unsure] |= digests[then] != digests[now]
     return changed
-
-
-def queue(workspace: Workspace, selection: Selection) -> Array:
-    """The pairs in working order, those that share a record together.
-
-    The order rests on all the pairs described, decided or not, so it is the same after a restart.
-    """
-    pairs = workspace.state.pairs
-    described, wanted = _described(workspace, selection), in_state(workspace, selection)
-    rows = np.flatnonzero(
-        described & wanted if selection.state == "sample" or not wanted.any() else described
-    )
-    rows = rows[_by_preference(pairs, rows, "random" if selection.state == "sample" else selection.order)]
-    cluster, place = pairs.cluster[rows], np.flatnonzero(wanted[rows])
-    # A sprawling cluster is no one patient, and keeping it together would undo the order asked for.
-    together = np.bincount(cluster)[cluster[place]] <= groups.SPRAWLING
-    return rows[ordered_by(np.where(together, first_rows(cluster)[place], place), place)]
-
-
-def _by_preference(pairs: Pairs, rows: Array, order: str) -> Array:
-    """The places of these rows, with those to work on first in front. Equals stay as they came."""
-    if order == "age":
-        return ordered_by(pairs.day[rows], np.arange(len(rows)))
-    key = scrambled(rows) if order == "random" else pairs.score[rows] * (1 if order == "low score" else -1)
-    key[np.isnan(key)] = np.inf
-    # NumPy's stable sort is several times slower than these two.
-    places = np.argsort(key)
-    key = key[places]
-    return ordered_by(np.cumsum(np.append(False, key[1:] != key[:-1]), dtype=np.int32)[: len(key)], places)
-
-
-def _sorted(workspace: Workspace, chosen: Array, column: str, descending: bool) -> Array:
-    """`column` is one of the pairs' own, or an indexed field with _a or _b."""
-    state = workspace.state
-    if column == "score":
-        return chosen[_by_preference(state.pairs, chosen, "score" if descending else "low score")]
-    if column[-2:] in ("_a", "_b"):
-        versions = state.records.version[getattr(state.pairs, column[-1])[chosen]]
-        key = workspace.details.ranks(column[:-2])[versions]
-    else:
-        key = getattr(state.pairs, column)[chosen]
-    if column == "verdict":
-        key = np.where(double_review.concealed(workspace)[chosen], 0, key)
-    return ordered_by(-key if descending else key, chosen)
 
 
 def score_bands(workspace: Workspace) -> list[tuple[tuple[float, float], str]]:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..model import Verdict
+from ..model import Origin, Verdict
 from ..problems import Problem
 from ..store.events import Event, Kind
 from ..workspace import Workspace
-from . import deciding, groups, selecting
+from . import deciding, groups, ordering
 from .selection import TO_REVIEW, Selection
 
 LONGEST_LOOK = 30 * 60  # seconds; after that the reviewer had walked away
@@ -33,6 +33,7 @@ class Session:
         self._redo: list[tuple[int, Event]] = []
         self._viewed: list[dict[str, Any]] = []
         self._looked_at, self._last_viewed = 0, -1
+        self._asked_for = selection
         saved = None if selection else workspace.settings.get(self._place_key)
         self.start(Selection.from_json(saved["selection"]) if saved else selection or TO_REVIEW)
         if saved and saved["saw"] and not self._moved_on(saved):
@@ -54,7 +55,7 @@ class Session:
 
     def start(self, selection: Selection) -> None:
         self.selection = selection
-        self._begin(selecting.queue(self.workspace, selection))
+        self._begin(ordering.queue(self.workspace, selection))
 
     def _begin(self, queue: Array) -> None:
         self._queue = queue
@@ -75,7 +76,7 @@ class Session:
             continue_samples(self.workspace)
         self._looked_at = self.workspace.seq
         # What was passed over in these queues is still in them, and would come round for ever.
-        behind, fresh = self._behind, selecting.queue(self.workspace, self.selection)
+        behind, fresh = self._behind, ordering.queue(self.workspace, self.selection)
         if np.isin(fresh, [] if self.selection.state == "sample" else behind, invert=True).any():
             self._begin(fresh)
             self._behind = behind
@@ -83,11 +84,16 @@ class Session:
     def take_over(self, old: "Session") -> None:
         """Carries on from a session whose workspace was loaded again."""
         self.tally, self._viewed = old.tally, old._viewed
+        old.workspace.store.release_all_but(None)
         self.workspace.catch_up()
         state = self.workspace.state
         if old.workspace.state.per_facility != state.per_facility:  # the pairs have other numbers now
             self.start(TO_REVIEW)
             return
+        if old.selection != self._asked_for:
+            self.start(old.selection)
+        self._redo = old._redo
+        self._behind = [pair for pair in old._behind if state.pairs.origin[pair] != Origin.WITHDRAWN]
         if old.pair is not None:
             # The pair on screen must not change under a finger that is about to press a key.
             self._resume(old.pair)
@@ -167,7 +173,17 @@ class Session:
         if self._behind:
             self.visit(self._behind.pop())
 
-    def decide(self, verdict: Verdict, reason: str = "", note: str = "", warned: bool = False) -> int:
+    def decide(
+        self,
+        verdict: Verdict,
+        reason: str = "",
+        note: str = "",
+        warned: bool = False,
+        saw: list[int] | None = None,
+    ) -> int:
+        """`saw` is the two versions on the reviewer's screen. A verdict is never saved on any others."""
+        if saw is not None and (self.pair is None or saw != self.workspace.state.shown_versions(self.pair)):
+            raise Taken("That pair changed while it was on your screen. Your verdict was not saved.")
         pair = self._in_view()
         # After a dropped connection, the first try may have arrived after all.
         if verdict not in self._own_since_shown(pair)[-1:]:

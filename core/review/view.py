@@ -33,6 +33,7 @@ class Related(NamedTuple):
 @dataclass(frozen=True)
 class PairView:
     pair: int
+    saw: list[int]  # the two versions
     a: Record
     b: Record
     differences: list[Difference]
@@ -93,6 +94,7 @@ def view_of(workspace: Workspace, pair: int, order: Sequence[str] = (), reveal: 
     related = [Related(other, _describe(workspace, other)) for other in around.touching[:MOST_RELATED]]
     return PairView(
         pair,
+        workspace.state.shown_versions(pair),
         a,
         b,
         compare(a, b, lists, order, reveal),

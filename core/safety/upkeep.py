@@ -1,4 +1,4 @@
-"""What is done in the background so that nobody has to think of it."""
+"""Snapshots, checkpoints and backups of an open workspace."""
 
 from pathlib import Path
 

@@ -63,7 +63,10 @@ class Details:
         return self._batches.table(entry.batch, "remarks")
 
     def field_names(self) -> list[str]:
-        stored = [e for e in self._state.imports if e.versions and not e.withdrawn]
+        stored = [e for e in self._state.imports if e.versions]
+        if any(entry.withdrawn for entry in stored):  # a later import may use its versions again
+            live = self._state.live_versions()
+            stored = [e for e in stored if live[e.first_version : e.first_version + e.versions].any()]
         return list(dict.fromkeys(name for e in stored for name in self._batches.names(e.batch, "versions")))
 
     def column(self, name: str) -> Texts:

@@ -135,6 +135,11 @@ class State:
     def live_sightings(self) -> Array:
         return self._live_batches()[self.sightings.batch]
 
+    def live_versions(self) -> Array:
+        live, shown = self.live_sightings(), np.zeros(len(self.versions), bool)
+        shown[self.sightings.version_a[live]] = shown[self.sightings.version_b[live]] = True
+        return shown
+
     def _live_batches(self) -> Array:
         return np.array([not entry.withdrawn for entry in self.imports], bool)
 

@@ -16,7 +16,7 @@ from ..intake.pairs import PairList
 from ..model import Scale
 from ..problems import Problem
 from ..progress import Progress, silent
-from ..review import selecting
+from ..review import ordering
 from ..review.selection import TO_REVIEW, Selection
 from ..safety.verifying import verify
 from ..state.register import Import
@@ -72,9 +72,7 @@ def _available(workspace: Workspace, reviewer: str, selection: Selection, overla
     person, state = workspace.register.person(reviewer), workspace.state
     # These queues leave out what is away or what the supervisor decided, which is not the question here.
     widened = {"second": "", "pending": "unsettled"} if overlap else {"second": ""}
-    queue = selecting.queue(
-        workspace, replace(selection, state=widened.get(selection.state, selection.state))
-    )
+    queue = ordering.queue(workspace, replace(selection, state=widened.get(selection.state, selection.state)))
     free = np.ones(len(state.pairs), bool) if overlap else ~handouts.out(workspace)
     if selection.state == "second":
         free &= double_review.awaiting(workspace, person)

@@ -6,7 +6,7 @@ from matchdesk.app.gui.blocks import PictureView
 from matchdesk.core.model import Verdict
 from matchdesk.core.period import Period
 from matchdesk.core.review.deciding import decide
-from matchdesk.core.review.selecting import is_ready
+from matchdesk.core.review.selecting import warnings_known
 from matchdesk.core.safety.backups import backups_of
 from matchdesk.core.workspace import Workspace
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
@@ -341,5 +341,7 @@ def test_warnings_are_checked_ahead_and_a_filter_fills_in(workspace, user, monke
     assert page.count.text() == "2 pairs" and page.export.isEnabled()
     user.go("Review")
     load(workspace, "id_a,id_b,sex_a,sex_b\n7,8,F,M", date="2026-01-05")
-    user.settle(lambda: len(user.workspace.state.pairs) == 4 and is_ready(user.workspace, page.selection))
+    user.settle(
+        lambda: len(user.workspace.state.pairs) == 4 and warnings_known(user.workspace, page.selection)
+    )
     assert user.go("Pairs").shown.tolist() == [0, 2, 3]

@@ -2,10 +2,12 @@ import pytest
 from matchdesk.core.model import Verdict
 from matchdesk.core.problems import Problem
 from matchdesk.core.review.deciding import decide
+from matchdesk.core.review.selection import Selection
 from matchdesk.core.safety.audit import entries
+from matchdesk.reports.publishing import write_report
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from support import counts, exported, load, numbered_pairs
+from support import PASSPHRASE, counts, exported, load, numbered_pairs
 
 TWINS = (
     "id_a,id_b,date,first_name_a,first_name_b,last_name_a,last_name_b,dob_a,dob_b,ssn_a,ssn_b\n"
@@ -167,3 +169,39 @@ def test_a_related_pair_opens_by_its_link_and_the_keys_still_decide(workspace, u
     )
     user.keys("t")
     assert [row["verdict"] for row in exported(user.workspace)] == ["", "true"]
+
+
+def test_no_verdict_lands_on_what_is_not_on_screen(workspace, user):
+    load(workspace, "id_a,id_b,date,surname_a,surname_b\n1,2,2026-01-05,Lee,Lee")
+    before = user.open(workspace.access.path).workspace
+    user.menu("Lock now")
+    load(workspace, "id_a,id_b,date,surname_a,surname_b\n1,2,2026-02-05,Lee,Wu")
+    user.settle(lambda: user.workspace is not before)
+    stale = user.review.view
+    user.keys(PASSPHRASE + "\n")
+    assert user.review.view.b.name == "Wu"
+    user.review.view = stale
+    user.click("True match")
+    assert "not saved" in user.review.message.text() and counts(user.workspace)["TP"] == 0
+
+
+def test_a_queue_chosen_while_the_pairs_load_again_is_kept(workspace, user):
+    load(workspace, numbered_pairs(3))
+    before = user.open(workspace.access.path).workspace
+    user.keys("ffu")
+    load(workspace, "id_a,id_b,date\n8,9,2026-01-05")
+    user.window.shell.desk.follow()
+    user.review.start(Selection("false"))
+    user.settle(lambda: user.workspace is not before)
+    assert (
+        user.review.title.text() == "False matches: pair 1 of 1" and user.review.buttons["redo"].isEnabled()
+    )
+
+
+def test_closing_asks_before_it_cancels_a_report(workspace, user, tmp_path):
+    load(workspace, numbered_pairs(3))
+    desk = user.open(workspace.access.path).window.shell.desk
+    desk.run(write_report, desk.period, tmp_path / "r.pdf", title="Writing the report")
+    assert not user.window.close() and "writing the report" in user.dialog.about.text()
+    user.click("Wait", user.dialog)
+    assert (tmp_path / "r.pdf").exists() and user.window.close()

@@ -25,3 +25,9 @@ def test_two_windows_share_one_queue_and_outlive_a_restart(server, at_window):
         server.control("start")
     first.keys("f")
     assert counts(first.workspace)["FPMP"] == 1
+
+    shown, before = first.review.view.pair, first.workspace
+    with Workspace.open(address, PASSWORD) as workspace:
+        load(workspace, "id_a,id_b,date\n8,9,2026-01-05")
+        first.settle(lambda: first.workspace is not before)
+        assert first.review.view.pair == shown and not workspace.store.claim(shown)

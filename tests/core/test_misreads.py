@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 from matchdesk.core import facts
 from matchdesk.core.exporting.exporting import export
-from matchdesk.core.importing.importing import import_pairs
+from matchdesk.core.importing.importing import import_pairs, withdraw
 from matchdesk.core.importing.request import Request
 from matchdesk.core.period import Period
 from matchdesk.core.problems import Problem, Question
@@ -210,15 +210,68 @@ def test_a_stray_cell_far_from_the_table_is_named(workspace):
         load(workspace, data.getvalue(), date=DAY)
 
 
-def test_two_digit_years_that_come_first(workspace):
-    year = date.today().year
-    lines = f"id_a,id_b,date,dob_a,dob_b|1,2,{year % 100}-01-05,85-03-12,12-03-15"
-    load(workspace, "id_a,id_b,date\n8,9,03/04/2026", date_order="dmy")
-    with pytest.raises(Question, match="year first"):
+YY = date.today().year % 100
+
+
+@pytest.mark.parametrize(
+    ("days", "births"),
+    [
+        ([f"{YY}-01-05"], ["05-03-12"]),
+        ([f"{YY}-12-{YY - 2}", f"{YY}-12-{YY - 1}"], ["19-03-12", "21-07-04"]),
+        ([f"{YY}/01/05", f"{YY}/01/06"], ["15-07-04", "00-00-00"]),
+        ([DAY, DAY], ["85-03-12", "12-03-15"]),
+    ],
+)
+def test_two_digit_years_that_come_first(workspace, days, births):
+    rows = [f"a{n},b{n},{day},{birth}," for n, (day, birth) in enumerate(zip(days, births, strict=True))]
+    lines = "|".join(["id_a,id_b,date,dob_a,dob_b", *rows])
+    with pytest.raises(Question, match="year come first"):
         read(workspace, lines)
-    found = read(workspace, lines, "date", "birth_date_a", "birth_date_b", date_order="ymd")
-    assert found[1] == f"1 2 {year}-01-05 1985-03-12 2012-03-15"
-    assert workspace.settings["date_order"] == "dmy"
+    _, _, day, birth = read(workspace, lines, "date", "birth_date_a", year_first="yes")[0].split()
+    assert day.endswith(days[0].replace("/", "-")) and birth[2:] == births[0]
+
+
+def test_day_first_dates_are_never_turned_round_unasked(workspace):
+    lines = "id_a,id_b,dob_a,dob_b|{},2,15/03/12,20/04/19|3,4,99/01/01,"
+    with pytest.raises(Question, match="year come first"):
+        read(workspace, lines.format(1))
+    assert read(workspace, lines.format(1), "birth_date_a", year_first="no")[0] == "1 2 2012-03-15"
+    assert read(workspace, lines.format(5), "birth_date_a")[-1] == "5 2 2012-03-15"
+    assert (
+        read(workspace, f"id_a,id_b,date|7,8,{YY - 1}/03/{YY - 2}", "date")[-1]
+        == f"7 8 20{YY - 2}-03-{YY - 1}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("000000;000000", "000123"),
+        ("[$-409]00000", "00123"),
+        ("0000_ ", "0123"),
+        (r"0\-0\-00", "0-1-23"),
+        ("0.00", "123"),
+    ],
+)
+def test_a_number_padded_in_one_cell_is_the_same_id_in_another(workspace, code, shown):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate([["MRN 1", "MRN 2"], ["", "x9"], ["x8", 123]]):
+            sheet.write_row(place, 0, row)
+        sheet.write(1, 0, 123, book.add_format({"num_format": code}))
+    load(workspace, data.getvalue(), date=DAY)
+    assert [(row["id_a"], row["id_b"]) for row in exported(workspace)] == [(shown, "x9"), ("x8", shown)]
+
+
+def test_a_withdrawn_import_leaves_no_spelling_and_takes_no_column(workspace, tmp_path):
+    lines = "id_a,id_b,surname_a,surname_b,facility_a,facility_b|1,2,One,Two,{0},{0}"
+    for number, spelling in enumerate(("nORTH", "North", "North")):
+        assert read(workspace, lines.format(spelling), "last_name_a", "facility_b") == [f"1 2 One {spelling}"]
+        withdraw(workspace, number)
+    (tmp_path / "r.csv").write_text("MRN,Facility,Surname\n5,SOUTH,Five\n5,EAST,Other\n6,SOUTH,Six\n")
+    lines = "MRN 1,MRN 2,Facility 1,Facility 2|5,6,South,South"
+    assert read(workspace, lines, "last_name_a", records=tmp_path / "r.csv") == ["5 6 Five"]
 
 
 def test_a_year_mistyped_far_ahead_is_a_bad_row(workspace):

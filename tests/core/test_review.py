@@ -6,12 +6,13 @@ from matchdesk.core.model import TEST_PATIENT, Origin, Record, Verdict
 from matchdesk.core.problems import Problem
 from matchdesk.core.review import follow_ups, merging
 from matchdesk.core.review.deciding import NeedsNote, decide, undo_last
-from matchdesk.core.review.selecting import matching, queue, table_rows
+from matchdesk.core.review.ordering import queue, table_rows
+from matchdesk.core.review.selecting import matching
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.review.session import Session, Taken
 from matchdesk.core.review.view import view_of
 from matchdesk.core.workspace import Workspace
-from support import counts, exported, load, numbered_pairs
+from support import counts, exported, load, numbered_pairs, records_of
 
 TRUE, FALSE, UNSURE = Verdict.TRUE, Verdict.FALSE, Verdict.INDETERMINATE
 TRIANGLE = "id_a,id_b,date\nA,B,2026-01-05\nB,C,2026-01-05\nA,C,2026-01-05\nC,D,2026-01-05\nX,Y,2026-01-05"
@@ -141,7 +142,16 @@ def test_a_contradiction_is_flagged_queued_and_held(workspace):
         ("C", "retire", "held"),
     ]
     with pytest.raises(Problem, match="held back"):
-        merging.mark_merged(workspace, [0])
+        merging.mark_merged(workspace, records_of(workspace, 0, 1))
+
+
+def test_a_group_that_has_grown_unseen_is_not_marked(workspace):
+    load(workspace, TRIANGLE)
+    decide(workspace, 0, TRUE)
+    shown = records_of(workspace, 0)
+    decide(workspace, 1, TRUE)
+    with pytest.raises(Problem, match="nothing was marked"):
+        merging.mark_merged(workspace, shown)
 
 
 def test_a_merge_carries_a_false_verdict_over_as_a_hint(workspace):
@@ -149,7 +159,7 @@ def test_a_merge_carries_a_false_verdict_over_as_a_hint(workspace):
     decide(workspace, 2, FALSE)
     decide(workspace, 0, TRUE)
     assert notices(workspace, 1) == []
-    assert merging.mark_merged(workspace, [0]) == 1
+    assert merging.mark_merged(workspace, records_of(workspace, 0)) == 1
     assert notices(workspace, 1) == ["Judged different before a merge"]
 
 
@@ -190,7 +200,7 @@ def test_follow_ups_catch_reversed_and_relisted_merges(workspace):
     load(workspace, numbered_pairs(2))
     decide(workspace, 0, TRUE)
     decide(workspace, 1, TRUE)
-    merging.mark_merged(workspace, [0, 2], clock.today(workspace.zone) - 5)
+    merging.mark_merged(workspace, records_of(workspace, 0, 1), clock.today(workspace.zone) - 5)
     assert follow_ups.follow_ups(workspace) == []
     undo_last(workspace)
     load(workspace, "id_a,id_b\nA0,B0", date=clock.day_text(clock.today(workspace.zone)))

@@ -12,14 +12,15 @@ from matchdesk.core.model import Verdict
 from matchdesk.core.problems import Cancelled
 from matchdesk.core.review import merging
 from matchdesk.core.review.deciding import decide
-from matchdesk.core.review.selecting import is_ready, make_ready, queue, table_rows
+from matchdesk.core.review.ordering import queue, table_rows
+from matchdesk.core.review.selecting import check_warnings, warnings_known
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.safety.audit import entries
 from matchdesk.core.state import graph
 from matchdesk.core.state.tables import Pairs
 from matchdesk.core.store import batches
 from matchdesk.core.workspace import Workspace
-from support import as_csv, exported, load, numbered_pairs
+from support import as_csv, exported, load, numbered_pairs, records_of
 
 DAY = "2026-01-05"
 SEX_DIFFERS = Selection(caution=Caution.SEX_DIFFERS)
@@ -82,18 +83,18 @@ def test_a_filter_by_warning_gives_its_first_rows_and_then_all(workspace, monkey
     clock = iter([0, 0, *[1] * 99])
     monkeypatch.setattr(index, "monotonic", lambda: next(clock))
     shown, whole = table_rows(workspace, SEX_DIFFERS, None)
-    assert (shown.tolist(), whole, is_ready(workspace, SEX_DIFFERS)) == ([0, 7, 14, 21], False, False)
+    assert (shown.tolist(), whole, warnings_known(workspace, SEX_DIFFERS)) == ([0, 7, 14, 21], False, False)
     with Workspace(workspace.access) as worker:
-        make_ready(worker, Selection())
+        check_warnings(worker, Selection())
     shown, whole = table_rows(workspace, SEX_DIFFERS, None)
     assert (shown.tolist(), whole) == (list(range(0, 90, 7)), True)
 
 
 def test_warnings_follow_changed_records_and_survive_cancelling(workspace, monkeypatch):
     def found():
-        make_ready(workspace, SEX_DIFFERS)
+        check_warnings(workspace, SEX_DIFFERS)
         with Workspace(workspace.access) as other:
-            assert is_ready(other, SEX_DIFFERS)
+            assert warnings_known(other, SEX_DIFFERS)
             return table_rows(other, SEX_DIFFERS, None)[0].tolist()
 
     def stop(stage, share):
@@ -103,7 +104,7 @@ def test_warnings_follow_changed_records_and_survive_cancelling(workspace, monke
     load(workspace, sexes(9, 4), date=DAY)
     monkeypatch.setattr(index, "_AT_ONCE", 5)
     with pytest.raises(Cancelled):
-        make_ready(workspace, Selection(), stop)
+        check_warnings(workspace, Selection(), stop)
     assert found() == [0, 4, 8]
     load(workspace, sexes(12, 5), date="2026-02-05")
     assert found() == [0, 5, 10]
@@ -113,8 +114,8 @@ def test_warnings_follow_changed_records_and_survive_cancelling(workspace, monke
 
 def test_marking_and_unmarking_close_only_their_own_pairs(workspace):
     load(workspace, "id_a,id_b,verdict,closed\n1,2,yes,\n3,4,yes,\n5,6,yes,2026-01-09\n7,8,yes,", date=DAY)
-    for record, day in ((0, 20_470), (int(workspace.state.pairs.a[1]), 20_471)):
-        merging.mark_merged(workspace, [record], day)
+    for pair, day in ((0, 20_470), (1, 20_471)):
+        merging.mark_merged(workspace, records_of(workspace, pair), day)
     merging.undo_last_merge(workspace)
     assert [row["closed"] for row in exported(workspace)] == ["2026-01-17", "", "2026-01-09", ""]
     piecemeal = workspace.state.pairs.closed.copy()
@@ -144,3 +145,21 @@ def test_a_cancelled_workbook_leaves_nothing_behind(workspace, tmp_path):
     with pytest.raises(Cancelled):
         export(workspace, "pairs", folder / "pairs.xlsx", progress=stop)
     assert list(folder.iterdir()) == []
+
+
+def test_warnings_are_saved_again_when_the_lists_change_back(workspace):
+    load(workspace, sexes(9, 4), date=DAY)
+    for lists in ({}, {"sex": ["f"]}, {}):
+        workspace.configure({"lists": lists})
+        check_warnings(workspace, Selection())
+        with Workspace(workspace.access) as other:
+            assert warnings_known(other, SEX_DIFFERS)
+
+
+def test_an_export_clears_the_drafts_of_one_that_was_killed(workspace, tmp_path):
+    load(workspace, numbered_pairs(2))
+    (spill := tmp_path / "out" / ".pairs [1].xlsx.abc.partxyz").mkdir(parents=True)
+    for leftover in (spill / "rows", spill.with_name(".pairs [1].xlsx.abc.part")):
+        leftover.touch()
+    export(workspace, "pairs", target := spill.with_name("pairs [1].xlsx"))
+    assert list(target.parent.iterdir()) == [target]

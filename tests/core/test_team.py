@@ -10,7 +10,7 @@ from matchdesk.core.period import Period
 from matchdesk.core.problems import Problem
 from matchdesk.core.review import follow_ups
 from matchdesk.core.review.deciding import decide, undo_last
-from matchdesk.core.review.selecting import queue
+from matchdesk.core.review.ordering import queue
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.review.session import Session
 from matchdesk.core.review.view import view_of

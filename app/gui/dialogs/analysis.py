@@ -11,9 +11,9 @@ from .. import widgets
 from ..blocks import BlockView, ink
 from ..desk import Desk
 from ..widgets import Choice, button, line
-from .files import WorkingForm
 from .form import FileField, Form
 from .importing import SCALES, read_threshold
+from .working import WorkingForm
 
 
 class ResultDialog(Form):

@@ -9,7 +9,7 @@ from ....core.importing.reporting import known_versions, report_duplicate
 from ....core.model import FIELDS, Record
 from ..desk import Desk
 from ..widgets import DayBox, label, line, row
-from .files import WorkingForm
+from .working import WorkingForm
 
 _ASKED = ("last_name", "first_name", "birth_date", "sex", "facility")
 

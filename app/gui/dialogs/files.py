@@ -1,7 +1,5 @@
 """Dialogs that read a file other than a list of pairs."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ....core.finding.finding import find_duplicates
@@ -9,45 +7,11 @@ from ....core.importing.deciding import import_verdicts
 from ....core.importing.request import Request
 from ....core.intake.faults import BadRows
 from ....core.model import Origin
-from ....core.problems import Problem, Question
-from ...worker import Job
+from ....core.problems import Problem
 from ..desk import Desk
 from ..widgets import Choice, DayBox, button, row
-from .asking import Questions
-from .form import WORKING, FileField, Form
-
-
-class WorkingForm(Form):
-    """Runs one job, which Cancel stops."""
-
-    def __init__(self, parent: QWidget, desk: Desk, title: str, verb: str, about: str) -> None:
-        super().__init__(parent, title, verb, self.work, about)
-        self.desk, self.questions, self._task = desk, Questions(), None
-        self.body.insertWidget(3, self.questions)
-        self.rejected.connect(lambda: desk.runner.cancel(self._task))
-
-    def work(self) -> object:
-        raise NotImplementedError
-
-    def run(self, job: Job, *args: Any) -> object:
-        self._task = self.desk.run(job, *args, title="Working", done=self.succeed, failed=self.fail)
-        return WORKING
-
-    def succeed(self, result: Any) -> None:
-        self.finish()
-        self.desk.said.emit(self.describe(result))
-
-    def describe(self, result: Any) -> str:
-        return " ".join(result.sentences())
-
-    def fail(self, problem: Problem) -> None:
-        if self.closed:
-            self.desk.failed.emit(str(problem))
-        elif isinstance(problem, Question) and problem.choices:
-            self.go.setEnabled(True)
-            self.questions.ask(problem)
-        else:
-            super().fail(problem)
+from .form import FileField
+from .working import WorkingForm
 
 
 class VerdictsDialog(WorkingForm):

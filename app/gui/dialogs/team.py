@@ -18,8 +18,8 @@ from ..desk import Desk
 from ..filters import Filters
 from ..widgets import line
 from .access import NewSecret
-from .files import WorkingForm
 from .form import STAY, FileField, Form
+from .working import WorkingForm
 
 PACKET_FILES = f"Work packet (*{PACKET_SUFFIX})"
 _QUEUES = ("pending", "second", "sample", "skipped", "indeterminate")

@@ -15,7 +15,7 @@ from ....core.summary.places import values_of
 from ....core.wording import counted
 from .. import actions, widgets
 from ..desk import Desk
-from ..widgets import Choice, button, guarded, label, row
+from ..widgets import Choice, Part, button, guarded, label, row
 from .page import Page
 
 MONTHS = 36
@@ -40,14 +40,14 @@ class FactsPage(Page):
         self.table.itemChanged.connect(guarded(self, self._save, 1))
         self._extra: list[Period] = []
         self._wanted: tuple[Period, str] | None = None
-        buttons = [
+        buttons: list[Part] = [
             button("Save a template…", lambda: actions.save_template(self, desk, "facts")),
             button("Import a table…", self._import),
         ]
         self.lay_out(
             "Facts",
             "Type a number and press Enter. Each is saved at once.",
-            list(buttons),
+            buttons,
             row(self.which, None),
             self.about,
             self.table,

@@ -1,6 +1,6 @@
 """What has been imported, and the other ways in which pairs and verdicts arrive."""
 
-from typing import Any
+from functools import partial
 
 from ....core.importing.importing import withdraw
 from ....core.importing.request import IMPORT_HEADINGS, import_rows
@@ -8,7 +8,7 @@ from ....core.problems import Problem
 from .. import actions
 from ..desk import Desk
 from ..dialogs.files import FindDialog, VerdictsDialog
-from ..dialogs.form import Form
+from ..dialogs.working import JobForm
 from ..tables import Table
 from ..widgets import button, row
 from .page import Page
@@ -49,17 +49,11 @@ class ImportsPage(Page):
             raise Problem("Select an import first.")
         number, _, _, file, *_ = self._rows[self.table.chosen[0]]
 
-        def done(_: Any) -> None:
-            self.desk.said.emit(f"Import {number} is withdrawn.")
-
         about = (
             f"This takes back the pairs and verdicts that {file} brought, and reopens what it "
             "closed. Decisions made by people are kept, and return if you import those pairs again."
         )
-        Form(
-            self,
-            f"Withdraw import {number}",
-            "Withdraw",
-            lambda: self.desk.run(withdraw, int(number) - 1, title="Withdrawing", done=done),
-            about,
+        job, told = partial(withdraw, number=int(number) - 1), f"Import {number} is withdrawn."
+        JobForm(
+            self, self.desk, f"Withdraw import {number}", "Withdraw", about, lambda: job, lambda _: told
         ).open()

@@ -1,5 +1,7 @@
 """The merge worklist."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView
@@ -12,6 +14,7 @@ from ....core.wording import counted
 from .. import actions
 from ..desk import Desk
 from ..dialogs.form import Form
+from ..dialogs.working import JobForm
 from ..tables import Table
 from ..widgets import Choice, DayBox, button, guarded, row
 from .page import Page
@@ -67,7 +70,7 @@ class MergesPage(Page):
 
     def _records(self, place: int) -> list[int]:
         """The survivor first."""
-        members = self._work.members(int(self._groups[place]))
+        members = self._work.members(self._groups[place : place + 1])
         survivor = int(merging.survivors(self.desk.workspace, self._work, members)[0])
         return [survivor, *(record for record in members.tolist() if record != survivor)]
 
@@ -119,19 +122,21 @@ class MergesPage(Page):
         form.open()
 
     def _mark(self) -> None:
-        records, day = self._work.one_record_each(self._groups[self._chosen()]), DayBox("Merged on")
-
-        def done(count: int) -> None:
-            self.desk.said.emit(f"Marked {counted(count, 'patient')} as merged.")
-
-        def mark() -> None:
-            self.desk.run(merging.mark_merged, records, day.day, title="Marking as merged", done=done)
-
+        groups, day = self._groups[self._chosen()], DayBox("Merged on")
+        records = self._work.members(groups)
         about = (
-            f"This records that the records of {counted(len(records), 'patient')} "
-            "were merged or linked in your EHR. MatchDesk itself merges nothing."
+            f"Do this once the records of {counted(len(groups), 'patient')} "
+            "have been merged or linked in your EHR. MatchDesk itself merges nothing."
         )
-        form = Form(self, "Mark as merged", "Mark as merged", mark, about)
+        form = JobForm(
+            self,
+            self.desk,
+            "Mark as merged",
+            "Mark as merged",
+            about,
+            lambda: partial(merging.mark_merged, records=records, day=day.day),
+            lambda count: f"Marked {counted(count, 'patient')} as merged.",
+        )
         form.add("Merged on", day)
         form.open()
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from ....core.review.selecting import make_ready
+from ....core.review.selecting import check_warnings
 from ....core.review.selection import Selection
 from ..desk import Desk
 from ..widgets import Part, column, guarded, label, row
@@ -41,6 +41,8 @@ class Page(QWidget):
     def open_pairs(self, selection: Selection) -> None:
         self.desk.go("Pairs", selection)
 
-    def check_warnings(self, selection: Selection, then: Callable[[], object]) -> None:
+    def await_warnings(self, selection: Selection, then: Callable[[], object]) -> None:
         """A filter on warnings needs its pairs compared once, which is the worker's job."""
-        self.desk.run(make_ready, selection, title="Checking for warnings", topic=self, done=lambda _: then())
+        self.desk.run(
+            check_warnings, selection, title="Checking for warnings", topic=self, done=lambda _: then()
+        )

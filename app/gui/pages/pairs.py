@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from ....core.clock import day_text
 from ....core.model import ORIGIN_LABELS, Origin
-from ....core.review.selecting import Sort, table_rows
+from ....core.review.ordering import Sort, table_rows
 from ....core.review.selection import Selection
 from ....core.review.view import score_text, status_text
 from ....core.wording import counted
@@ -141,7 +141,7 @@ class PairsPage(Page):
         if whole:
             self.desk.runner.drop(self)
         else:
-            self.check_warnings(selection, self.refresh)
+            self.await_warnings(selection, self.refresh)
 
     def _row(self, place: int) -> list[str]:
         workspace, pair = self.desk.workspace, int(self.shown[place])

@@ -11,7 +11,7 @@ from ....core.compare.warnings import CAUTIONS, NEEDS_CONFIRMING
 from ....core.model import DEMOGRAPHICS, REASONS, VERDICT_LABELS, VERDICTS, Verdict
 from ....core.problems import Problem
 from ....core.review.deciding import NeedsNote
-from ....core.review.selecting import is_ready
+from ....core.review.selecting import warnings_known
 from ....core.review.selection import Selection
 from ....core.review.session import Taken
 from ....core.review.view import PairView, view_of
@@ -75,8 +75,8 @@ class ReviewPage(ReviewLayout):
         self.start(subject) if isinstance(subject, Selection) else self._visit(subject)
 
     def start(self, selection: Selection) -> None:
-        if not is_ready(self.desk.workspace, selection):
-            self.check_warnings(selection, lambda: self.start(selection))
+        if not warnings_known(self.desk.workspace, selection):
+            self.await_warnings(selection, lambda: self.start(selection))
             return
         self.desk.runner.drop(self)
         self._step(lambda: self.desk.session.start(selection), "")
@@ -163,7 +163,7 @@ class ReviewPage(ReviewLayout):
             self._tell(f"Not saved yet. {titles}: are you sure that this is one patient?", confirming=True)
             return
         try:
-            self.desk.session.decide(verdict, reason, self.note.text(), bool(view.cautions))
+            self.desk.session.decide(verdict, reason, self.note.text(), bool(view.cautions), view.saw)
         except NeedsNote as problem:
             self._tell(str(problem))
             self.note.setFocus()
