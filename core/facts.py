@@ -61,7 +61,7 @@ def period_named(workspace: Workspace, text: str) -> Period:
 
 def enter(workspace: Workspace, entries: Entries) -> None:
     """Saves all or none. A value of None takes an entry back."""
-    require_supervisor(workspace, "change facts")
+    require_supervisor(workspace, "change the monthly totals")
     workspace.catch_up()
     before = facts = workspace.register.facts
     for period, values in entries.items():

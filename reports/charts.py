@@ -132,7 +132,7 @@ def trends(series: dict[str, Trend], targets: dict[str, float], figure: Any, ink
         for label, chosen, marker, size, fill, edge in (
             ("Final", final & ~entered, "o", 3.2, ink.main, ink.main),
             ("Entered as counts", entered, "s", 3.8, ink.third, ink.main),
-            ("Provisional", ~final, "o", 4, ink.paper, ink.main),
+            ("Provisional: so far", ~final, "o", 4, ink.paper, ink.main),
             ("Outside the range", signal, "D", 5, ink.second, ink.text),
         ):
             if (chosen & ~np.isnan(y)).any():
@@ -219,9 +219,16 @@ def score_charts(curve: Curve, pairs: Selection | None, figure: Any, ink: Ink) -
                 )
     swatches = [axes.plot([], [], "s", color=colour, ms=5)[0] for *_, colour, _ in series]
     _legend(
-        axes, ink, swatches, ["False matches", "True matches"], loc="upper center", ncols=2, borderaxespad=0
+        axes,
+        ink,
+        swatches,
+        ["False", "True"],
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=2,
+        borderaxespad=0.3,
     )
-    axes.set(xlim=curve.edges[[0, -1]], ylim=(0, 1.22 * max(curve.true_bins.max(), curve.false_bins.max())))
+    axes.set(xlim=curve.edges[[0, -1]], ylim=(0, 1.05 * max(curve.true_bins.max(), curve.false_bins.max())))
     axes.yaxis.set_major_formatter(lambda value, _: f"{value / 1000:g}k" if value >= 1000 else f"{value:g}")
     _label(axes, ink, "Score")
 

@@ -24,7 +24,7 @@ def period_report(summary: Summary, options: Options) -> Document:
     }
     footer = (
         f"{'Issued' if options.issued else 'Prepared'} "
-        f"{summary.made} with MatchDesk · Log head {summary.head}"
+        f"{summary.made} with MatchDesk · Audit code {summary.head}"
     )
     return Document(
         "Patient matching report",

@@ -58,9 +58,9 @@ def count(value: float | None, link: Selection | None = None) -> Cell:
     return Cell(count_text(value), value, link=link if value else None)
 
 
-def result(figure: Figure, link: Selection | None = None, note: str = "") -> Cell:
+def result(figure: Figure, link: Selection | None = None) -> Cell:
     return Cell(
-        figure.text(), figure.value, figure.percent, link if figure.value is not None else None, note, True
+        figure.text(), figure.value, figure.percent, link if figure.value is not None else None, strong=True
     )
 
 

@@ -24,7 +24,8 @@ def _file_access(address: str) -> "FileAccess":
 
 @commands.command()
 def verify(
-    workspace: Address, head: Annotated[str, typer.Option(help="A log head that a report printed.")] = ""
+    workspace: Address,
+    head: Annotated[str, typer.Option(help="The audit code at the foot of a report.")] = "",
 ) -> None:
     """Check the file's integrity and the log's hash chain."""
     from ...core.safety import verifying

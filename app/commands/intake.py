@@ -147,7 +147,7 @@ def imports(workspace: Address) -> None:
     from ...core.importing.request import IMPORT_HEADINGS, import_rows
 
     with opened(workspace) as target:
-        print_table(list(IMPORT_HEADINGS), import_rows(target.register), {0, 5})
+        print_table(list(IMPORT_HEADINGS), import_rows(target.register), {0, 5, 6})
 
 
 @commands.command()

@@ -37,10 +37,10 @@ def export_report(parent: QWidget, desk: Desk) -> None:
     ReportDialog(parent, desk).open()
 
 
-def export_table(parent: QWidget, desk: Desk, what: str, **options: Any) -> None:
+def export_table(parent: QWidget, desk: Desk, what: str, name: str = "", **options: Any) -> None:
     from ...core.exporting.exporting import export
 
-    if path := widgets.ask_save(parent, f"Export {what}", f"{what}.xlsx", widgets.TABLE_FILES):
+    if path := widgets.ask_save(parent, f"Export {what}", f"{name or what}.xlsx", widgets.TABLE_FILES):
 
         def done(rows: int) -> None:
             desk.said.emit(f"Wrote {counted(rows, 'row')} to {path.name}. That file is not encrypted.")

@@ -29,7 +29,7 @@ PageName = Literal[
     "Merges",
     "Follow-ups",
     "KPIs",
-    "Facts",
+    "Monthly totals",
     "Imports",
     "Samples",
     "Algorithm",

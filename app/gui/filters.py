@@ -14,8 +14,9 @@ from ...core.review.selecting import score_bands
 from ...core.review.selection import ORDERS, STATES, Selection
 from ...core.summary.places import values_of
 from ...core.workspace import Workspace
+from .days import DayBox
 from .dialogs.form import Form
-from .widgets import Choice, DayBox
+from .widgets import Choice
 
 _OTHER = "other"
 _ANY_WARNING = 255

@@ -28,7 +28,9 @@ def run(address: str | None = None) -> int:
     sys.excepthook = lambda _, error, __: window.show_problem(
         str(error) if isinstance(error, Problem) else describe_bug(error)
     )
-    window.show()
+    # On a laptop, the frame would push the status bar off the screen.
+    cramped = window.screen().availableSize().height() < window.height() + 60
+    window.showMaximized() if cramped else window.show()
     if address:
         window.open(address)
     return app.exec()

@@ -72,7 +72,7 @@ def _entries(window: "Window") -> dict[str, list[Entry]]:
             ("Export &PDF report…", partial(actions.export_report, window, desk), "Ctrl+P"),
             *(
                 (f"Export {what}…", partial(actions.export_table, window, desk, what), "")
-                for what in ("pairs", "decisions", "merges")
+                for what in ("pairs", "decisions")
             ),
             (
                 "Export pairs with full SSNs…",

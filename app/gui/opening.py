@@ -106,11 +106,14 @@ class Opener:
             widgets.guarded(self._window, lambda: keyring.remember(address, secret))()
 
     def choose_new(self, dropped: Path | None = None) -> None:
-        def create(path: Path, organization: str, secret: str, remember: bool) -> None:
+        def create(path: Path, organization: str, person: str, secret: str, remember: bool) -> None:
             def work() -> Any:
+                from ...core.team.roles import set_people
                 from ...core.workspace import Workspace
 
                 with Workspace.create(path, secret, organization) as workspace:
+                    if person.strip():
+                        set_people(workspace, {workspace.user: person})
                     return _enter(workspace.access)
 
             def done(session: Any) -> None:

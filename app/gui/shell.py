@@ -19,7 +19,7 @@ PAGES = {
     "Merges": ("merges", "MergesPage"),
     "Follow-ups": ("follow_ups", "FollowUpsPage"),
     "KPIs": ("kpis", "KpisPage"),
-    "Facts": ("facts", "FactsPage"),
+    "Monthly totals": ("facts", "FactsPage"),
     "Imports": ("imports", "ImportsPage"),
     "Samples": ("samples", "SamplesPage"),
     "Algorithm": ("algorithm", "AlgorithmPage"),

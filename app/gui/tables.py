@@ -114,3 +114,11 @@ class Table(QTableView):
                 painter.setPen(self.palette().placeholderText().color())
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(30, 0, -30, 0), flags, self.empty)
+
+
+class BadRowTable(Table):
+    def __init__(self) -> None:
+        super().__init__("Rows with faults", ("Row", "Column", "Cause"), (7, 18), "No row has a fault.")
+
+    def show_bad_rows(self, rows: Sequence[tuple[int, str, str]]) -> None:
+        self.show_list([(f"{row:,}", column, cause) for row, column, cause in rows])

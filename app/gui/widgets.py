@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QDate, QSize, QSizeF, Qt
+from PySide6.QtCore import QSize, QSizeF, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
     QComboBox,
-    QDateEdit,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -174,18 +173,6 @@ class PageList(QListWidget):
         self.setFixedWidth(max(map(metrics.horizontalAdvance, self._titles)) + 52)
         for place in range(self.count()):
             self.item(place).setSizeHint(QSize(1, metrics.height() + 14))
-
-
-class DayBox(QDateEdit):
-    def __init__(self, name: str) -> None:
-        super().__init__(QDate.currentDate())
-        self.setAccessibleName(name)
-        self.setCalendarPopup(True)
-        self.setDisplayFormat("yyyy-MM-dd")
-
-    @property
-    def day(self) -> int:
-        return QDate(1970, 1, 1).daysTo(self.date())
 
 
 def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int) -> Any:

@@ -9,6 +9,7 @@ from ..arrays import Array, Table
 from ..files import replacing
 from ..problems import Problem
 from ..progress import Progress, silent
+from ..review.merging import Status
 from ..safety import audit
 from ..store.events import Kind
 from ..workspace import Workspace
@@ -30,6 +31,7 @@ def export(
     full_ssn: bool = False,
     pairs: Array | None = None,
     audit_filter: tuple[str, str] = ("", ""),
+    merges: Status | None = None,
     progress: Progress = silent,
 ) -> int:
     """Returns the number of rows. `what` may also be "sample", which is pairs without their verdicts."""
@@ -43,7 +45,11 @@ def export(
         if what == "audit":
             table = tables.audit_rows(audit.entries(workspace, *audit_filter, progress=progress))
         elif what in EXPORTS:
-            table = tables.decision_rows(workspace) if what == "decisions" else tables.merge_rows(workspace)
+            table = (
+                tables.decision_rows(workspace)
+                if what == "decisions"
+                else tables.merge_rows(workspace, merges)
+            )
         else:
             raise Problem(f"There is no export called {what}. Choose from {', '.join(EXPORTS)}.")
         rows, parts = table.num_rows, [table]

@@ -172,15 +172,24 @@ def decision_rows(workspace: Workspace) -> Table:
     return pa.table(columns).take(np.argsort(at, kind="stable"))
 
 
-def merge_rows(workspace: Workspace) -> Table:
-    """Ready groups first, then held and merged ones; in each, the survivor first."""
+def merge_rows(workspace: Workspace, only: merging.Status | None) -> Table:
+    """Ready groups first, then held and merged ones; in each, the survivor first.
+
+    One list alone is for working from, so it also has each record's name and birth date.
+    """
     work = merging.worklist(workspace)
-    records = np.flatnonzero(work.group_of >= 0)
+    records = work.members(np.flatnonzero((work.status == only) | (only is None)))
     group = work.group_of[records]
-    retires = merging.survivors(workspace, work, records)[group] != records
+    retires = ~np.isin(records, merging.survivors(workspace, work, records))
     order = np.lexsort((retires, group, work.status[group]))
     group, versions = group[order], workspace.state.records.version[records[order]]
     causes, distinct = encoded(pa.array(work.causes[group]))
+    named = ("last_name", "first_name", "birth_date")
+    people = (
+        {}
+        if only is None
+        else dict(zip(named, workspace.details.table(versions, named).columns, strict=True))
+    )
     return pa.table(
         {
             "group": group + 1,
@@ -190,6 +199,7 @@ def merge_rows(workspace: Workspace) -> Table:
             "status": texts(status.name.lower() for status in merging.Status).take(work.status[group]),
             "cause": texts(map(merging.cause_text, distinct.to_pylist())).take(causes),
         }
+        | people
     )
 
 

@@ -31,6 +31,8 @@ from .counting import Before
 from .request import Outcome, Request
 from .spellings import with_one_spelling
 
+KEPT_BAD_ROWS = 200
+
 
 def import_pairs(workspace: Workspace, request: Request, progress: Progress = silent) -> Outcome:
     require_importable(workspace)
@@ -108,6 +110,7 @@ class Importer:
         progress("Matching with known records", 0.5)
         batch = self.batch(pairs, record)
         del pairs
+        about |= {"left_out": self.outcome.left_out, "bad_rows": self.outcome.bad_rows[:KEPT_BAD_ROWS]}
         event = batching.import_event(workspace, batch, self.brings_sightings, about)
         before = Before(workspace.state)
         if trial:

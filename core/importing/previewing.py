@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compare.differences import is_ssn, masked
 from ..files import fingerprint_of
-from ..intake.layout import SCORE_FIELDS
+from ..intake.layout import ALL_FIELDS, SCORE_FIELDS
 from ..intake.reading import read_sheet
 from ..intake.sheet import Sheet
 from ..model import Record, Scale
@@ -28,6 +28,7 @@ class Preview:
     rows: int = 0
     samples: dict[str, list[str]] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    offered: list[str] = field(default_factory=lambda: list(ALL_FIELDS))
     scale: Scale | None = None
     first_pair: tuple[Record, Record] | None = None
     outcome: Outcome | None = None
@@ -70,7 +71,7 @@ def preview_import(workspace: Workspace, request: Request, progress: Progress = 
             seen.samples[heading] = list(map(masked, values)) if is_ssn(heading) else values
         tried = sheet.only(np.arange(len(sheet)) < FIRST_ROWS) if seen.partial else sheet
         importer = Importer(workspace, request, tried)
-        seen.columns = importer.layout.columns
+        seen.columns, seen.offered = importer.layout.columns, importer.layout.offered
         seen.outcome = importer.run(progress, trial=True)
     except Cancelled:
         raise

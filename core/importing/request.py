@@ -9,7 +9,7 @@ from ..model import Origin, Record, Scale
 from ..state.register import Register
 from ..wording import counted
 
-IMPORT_HEADINGS = ("Import", "When", "By", "File", "Kind", "Rows", "Status")
+IMPORT_HEADINGS = ("Import", "When", "By", "File", "Kind", "Rows", "Left out", "Status")
 
 
 def import_rows(register: Register) -> list[list[str]]:
@@ -21,6 +21,7 @@ def import_rows(register: Register) -> list[list[str]]:
             entry.event.body["file"],
             entry.kind,
             f"{entry.event.body['rows']:,}",
+            f"{entry.event.body.get('left_out', 0):,}",
             "Withdrawn" if entry.withdrawn else "In use",
         ]
         for entry in register.imports

@@ -6,14 +6,17 @@ from ..workspace import Workspace
 
 
 def with_one_spelling(workspace: Workspace, people: Table) -> Table:
-    """NORTH becomes North if the workspace, or an earlier row, has it so."""
+    """NORTH becomes North if the workspace, or another row, has it so."""
     for place, name in enumerate(people.column_names):
         if name in UNITS:
             written = people[name].unique().to_pylist()
             first: dict[str, str] = {}
             codes, stored = workspace.details.coded(name)
             in_use = stored.take(ascending_set(codes[workspace.state.live_versions()]))
-            for value in (*in_use.to_pylist(), *written):
+            for value in (
+                *in_use.to_pylist(),
+                *sorted(written, key=lambda name: name.isupper() or name.islower()),
+            ):
                 first.setdefault(unit_key(value), value)
             if any(first[unit_key(value)] != value for value in written):
                 codes, values = encoded(people[name])

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Texts, blanks, filled, matches, numbers, pc
 from ..clock import BACKLOG, NEVER, NO_TIME, today
 from ..model import Origin, Scale, Verdict
-from ..problems import Problem
+from ..problems import Problem, Question
 from . import values
 from .dates import FURTHEST_AHEAD, UNREADABLE, DateReader
 from .faults import Faults
@@ -141,7 +141,10 @@ def read_cells(
 def read_day(text: str, zone: str) -> int:
     """A day that the user typed as an option."""
     typed = pc.utf8_trim_whitespace([text])
-    day = DateReader("The date", zone).moments(typed, text)[0][0] if "/" not in text else UNREADABLE
+    try:
+        day = DateReader("The date", zone).moments(typed, text)[0][0]
+    except Question:
+        raise Problem(f"'{text}' could be read in two ways. Write it like 2026-03-04.") from None
     if day == UNREADABLE or not filled(typed)[0]:
         raise Problem(f"'{text}' is not a date. Write it like 2026-03-04.")
     if day > today(zone) + FURTHEST_AHEAD:

@@ -13,6 +13,8 @@ RECORD_FIELDS = tuple(word_lists("headings")["record"])
 ROW_FIELDS = tuple(word_lists("headings")["row"])
 SCORE_FIELDS = ("probability", "weight", "score")
 ALL_FIELDS = (*ROW_FIELDS, *RECORD_FIELDS, *(f"{name}_{side}" for name in RECORD_FIELDS for side in SIDES))
+# In a row with two records, only these can speak for both. One SSN for both would look like agreement.
+SHARED = ("source", "facility")
 # One record can have two of these, so a 1 and a 2 do not make them sides.
 _OFTEN_NUMBERED = {"address", "phone", "email"}
 
@@ -48,6 +50,14 @@ class Layout:
         both = [name for name in RECORD_FIELDS if all(f"{name}_{side}" in self.columns for side in SIDES)]
         return "id" in both or ("group" not in self.columns and len(set(both) - _OFTEN_NUMBERED) > 0)
 
+    @property
+    def offered(self) -> list[str]:
+        """The fields that a column of this file could hold."""
+        sided = [f"{name}_{side}" for name in RECORD_FIELDS for side in SIDES]
+        if self.two_sided:
+            return [*sided, *SHARED, *(name for name in ROW_FIELDS if name != "group")]
+        return [*RECORD_FIELDS, *ROW_FIELDS, *sided * ("group" not in self.columns)]
+
     def side(self, side: str) -> dict[str, str]:
         """A record's fields. A column with no side, such as one Facility, speaks for both records."""
         found = {name: self.columns.get(f"{name}_{side}") or self.columns.get(name) for name in RECORD_FIELDS}
@@ -70,6 +80,7 @@ def best_columns(section: str, headings: Iterable[str]) -> dict[str, str]:
 def guess_layout(headings: list[str], chosen: Mapping[str, str], file: str) -> Layout:
     """`chosen` holds the user's own choices, which come first; an empty heading leaves a field out."""
     chosen = {_field(name): _heading(heading, headings, file) for name, heading in chosen.items()}
+    chosen = _partners(chosen, headings) | chosen
     free = [heading for heading in headings if heading not in chosen.values()]
     layout = _sided_layout(free)
     layout.columns |= best_columns("row", layout.unused(free))
@@ -92,6 +103,16 @@ def guess_layout(headings: list[str], chosen: Mapping[str, str], file: str) -> L
     _choose(layout, chosen)
     _settle_birth_day(layout.columns)
     return layout
+
+
+def _partners(chosen: dict[str, str], headings: list[str]) -> dict[str, str]:
+    """Saying what Soc Sec 1 holds says it of Soc Sec 2 too."""
+    free, found = set(headings) - set(chosen.values()), {}
+    for _, *two in (twin for marks in ORDINAL for twin in _twins(headings, marks)) if chosen else ():
+        for name, heading in chosen.items():
+            if heading in two and name[-2:] in ("_a", "_b") and (other := two[heading == two[0]]) in free:
+                found[name[:-1] + "ab"[name[-1] == "a"]] = other
+    return found
 
 
 def _direction(a: str, b: str) -> tuple[object, bool]:

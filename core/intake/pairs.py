@@ -14,7 +14,7 @@ from .cells import Cells, read_cells, read_scores, refine
 from .dates import DateReader
 from .faults import Faults
 from .headings import SIDES, meaning, words
-from .layout import Layout, best_columns, guess_layout
+from .layout import RECORD_FIELDS, SHARED, Layout, best_columns, guess_layout
 from .limits import MOST_PAIRS, require_within
 from .people import digests, invented_ids, other_name, read_people, stacked
 from .sheet import Sheet
@@ -68,6 +68,12 @@ def _side_by_side(
     sheet: Sheet, layout: Layout, cells: Cells, scale: Scale, dates: DateReader, faults: Faults
 ) -> PairList:
     require_within(len(sheet), MOST_PAIRS, sheet.name, "pairs")
+    for name, heading in layout.columns.items():
+        if name in RECORD_FIELDS and name not in SHARED:
+            raise UnknownColumns(
+                f"{sheet.name} has two records a row, and column {heading} can belong to only one of them. "
+                f"Say which: {name}_a for the first, or {name}_b for the second."
+            )
     for heading in layout.unused(sheet.columns):
         *stem, mark = words(heading) or [""]
         meant = meaning("record", [word for word in stem if word != "repeat"])

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Array
 from .figure import Estimate
+from .intervals import Z
 
 MOST_STRATA = 8
 SMALLEST_STRATUM = 50
@@ -45,6 +46,12 @@ def estimate_rest(hits: Array, drawn: Array, rest: Array) -> Estimate:
     low = betaincinv(share * size, (1 - share) * size + 1, TAIL) if share > 0 else 0
     high = betaincinv(share * size + 1, (1 - share) * size, 1 - TAIL) if share < 1 else 1
     return Estimate(share * total, float(low) * total, float(high) * total)
+
+
+def reviews_without_scores(population: int, margin: float) -> int:
+    """Roughly the most that a margin takes: half are true, and the scores say nothing."""
+    unlimited = (Z / (2 * margin)) ** 2
+    return min(population, max(PILOT * MOST_STRATA, round(unlimited / (1 + unlimited / max(population, 1)))))
 
 
 def next_draws(hits: Array, drawn: Array, rest: Array, population: int, margin: float) -> Array:

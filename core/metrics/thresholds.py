@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .intervals import wilson
+from .intervals import Z, wilson
 
 BINS = 20
 MOST_STEPS = 2000
@@ -82,7 +82,7 @@ class Curve:
 
 
 def _needed(rate: float) -> int:
-    return int(np.ceil(1.959964**2 * (1 - rate) / rate))
+    return int(np.ceil(Z**2 * (1 - rate) / rate))
 
 
 def _too_few(rate: float, what: str) -> str:

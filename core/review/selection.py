@@ -21,7 +21,7 @@ STATES = {
     "ready": "Ready to merge",
     "held": "Held back from merging",
     "cleared": "Cleared in the period",
-    "standing": "Standing in the period",
+    "standing": "Open during the period",
     "": "Any state",
 }
 ORDERS = {

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..clock import NEVER, day_text
 from ..compare.differences import Difference, compare, is_ssn, masked
-from ..compare.lists import site_lists
+from ..compare.lists import Lists, site_lists
 from ..compare.warnings import CAUTIONS, Caution, cautions
+from ..intake.dates import read_date
 from ..model import DEMOGRAPHICS, ORIGIN_LABELS, VERDICT_LABELS, Origin, Record, Scale, Verdict
 from ..store.batches import NOTE
 from ..team import double_review
@@ -74,6 +75,7 @@ def view_of(workspace: Workspace, pair: int, order: Sequence[str] = (), reveal: 
     history = [] if hidden else deciding.history(workspace, pair)
     around = groups.surroundings(workspace.state, pair)
     notices = [Notice(*CAUTIONS[c], c <= Caution.SEX_DIFFERS) for c in CAUTIONS if c & found]
+    notices += _gaps(a, b, lists)
     if hidden:
         notices.append(Notice("Second review", "The first verdict stays hidden until you decide.", False))
     else:
@@ -116,6 +118,20 @@ def ids_text(workspace: Workspace, pair: int) -> str:
 
 def _describe(workspace: Workspace, pair: int) -> str:
     return f"{ids_text(workspace, pair)}: {status_text(workspace, pair).lower()}"
+
+
+def _gaps(a: Record, b: Record, lists: Lists) -> list[Notice]:
+    notices = []
+    for record, other in ((a, b), (b, a)):
+        if DEMOGRAPHICS.keys().isdisjoint(record.fields) and DEMOGRAPHICS.keys() & other.fields.keys():
+            text = f"Nothing is known here of {record.label}. Look it up in your EHR: the id may be mistyped."
+            notices.append(Notice("Nothing to compare", text, True))
+        born = record.fields.get("birth_date")
+        if born and not lists.is_placeholder("birth_date", born) and not read_date(born, birth=True):
+            notices.append(
+                Notice("Faulty birth date", f"That of {record.label} is not a whole, real date.", False)
+            )
+    return notices
 
 
 def _from_surroundings(workspace: Workspace, around: groups.Surroundings) -> list[Notice]:

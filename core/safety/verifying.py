@@ -21,7 +21,7 @@ class Verification(NamedTuple):
             return " ".join((*self.faults, "Stop using this file, and restore a backup."))
         return (
             f"The workspace is whole, and its log of {self.events:,} "
-            f"events is unbroken. Log head: {self.head}"
+            f"events is unbroken. Audit code: {self.head}"
         )
 
 
@@ -37,7 +37,7 @@ def verify(workspace: Workspace, progress: Progress = silent, head: str = "") ->
             faults.append(f"The log was changed or cut at event {broken:,}.")
         if head and not store.has_hash("".join(head.lower().split())):
             faults.append(
-                "The log does not contain that head: its history is not the one that the report saw."
+                "The log does not contain that audit code: its history is not the one that the report saw."
             )
         published = [event for event in store.events_of(KINDS) if "digest" in event.body]
         for done, event in enumerate(published):

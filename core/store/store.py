@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from ..clock import now
 from ..problems import Problem
 from . import migrating
-from .events import BatchDigest, Event, chained
+from .events import BatchDigest, Event, Kind, chained
 from .schema import batches, caches, log
 
 # A reviewer's decision never waits for more than this much of someone else's writing.
@@ -122,12 +122,16 @@ class Store:
         return self._events(_EVENTS.where(log.c.kind.in_(kinds)))
 
     def events_before(self, seq: int, count: int, kind: str = "", holding: str = "") -> list[Event]:
-        """Newest first. `holding` is looked for in the actor and the body."""
+        """Newest first. With `holding`, it leaves out those that cannot concern that id."""
         query = _EVENTS.where(log.c.seq < seq).order_by(None).order_by(log.c.seq.desc()).limit(count)
         if kind:
             query = query.where(log.c.kind == kind)
         if holding:
-            query = query.where(log.c.body.contains(holding) | log.c.actor.contains(holding))
+            query = query.where(
+                log.c.body.contains(holding)
+                | log.c.actor.contains(holding)
+                | log.c.kind.in_([Kind.MERGE, Kind.UNDO])
+            )
         return self._events(query)
 
     def bytes_after(self, seq: int) -> int:

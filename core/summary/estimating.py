@@ -57,7 +57,7 @@ class SampleNote:
         next_step = (
             "is met"
             if self.margin_met
-            else f"is not yet met; {counted(self.awaiting, 'drawn pair')} to review"
+            else f"is checked once every drawn pair has a verdict: {self.awaiting:,} to go"
         )
         late = (
             f" It does not cover {counted(self.uncovered, 'pair')} that came after the draw."

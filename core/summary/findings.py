@@ -124,7 +124,9 @@ def _misses(summary: "Summary") -> str | None:
 
 def _backlog(summary: "Summary") -> str | None:
     work = summary.workload
-    hours = f" (about {counted(max(1, round(work.hours)), 'hour')})" if work.hours else ""
+    hours = ""
+    if work.hours:
+        hours = " (under an hour)" if work.hours < 1 else f" (about {counted(round(work.hours), 'hour')})"
     return (
         f"Across all periods, the work left is {counted(work.waiting, 'pair')} "
         f"to review{hours} and {counted(work.merges_ready, 'merge')} to make."

@@ -34,7 +34,7 @@ class Handout(NamedTuple):
     def status(self) -> str:
         if not len(self.waiting):
             return "Done"
-        return "Recalled" if self.recalled else "Out" if self.returned_at is None else "Out, part merged"
+        return "Recalled" if self.recalled else "Out" if self.returned_at is None else "Out, partly back"
 
 
 def handouts(workspace: Workspace, with_recalled: bool = True) -> list[Handout]:
@@ -77,7 +77,7 @@ def recall(workspace: Workspace, number: int) -> None:
     workspace.record(Kind.RECALL, {"packet": every[number].event.id, "reviewer": every[number].reviewer})
 
 
-HANDOUT_HEADINGS = ("Packet", "Reviewer", "Handed out", "Pairs", "Not back", "Status", "Last merged")
+HANDOUT_HEADINGS = ("Packet", "Reviewer", "Handed out", "Pairs", "Not back", "Status", "Last brought back")
 
 
 def handout_rows(workspace: Workspace) -> list[list[str]]:

@@ -42,9 +42,12 @@ class Merged:
 
     def sentence(self) -> str:
         if not self.events and not self.reported:
-            return f"Nothing new from {self.reviewer}."
+            return (
+                f"Nothing new from {self.reviewer}. If you expected "
+                "more, check that this is the copy that they sent back."
+            )
         reported = f" and {counted(self.reported, 'reported pair')}" if self.reported else ""
-        return f"Merged {counted(self.decisions, 'decision')}{reported} from {self.reviewer}."
+        return f"Brought back {counted(self.decisions, 'decision')}{reported} from {self.reviewer}."
 
 
 def _copy(

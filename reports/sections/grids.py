@@ -1,5 +1,6 @@
 """The tables and the chart that several sections use."""
 
+from dataclasses import replace
 from functools import partial
 
 from ...core.metrics.catalog import CATALOG
@@ -17,13 +18,17 @@ def figure_row(
     metric = CATALOG[name]
     top, bottom = (behind(name, kpis.period), beneath(name, kpis.period)) if kpis else (None, None)
     meaning = metric.meaning if figure.value is not None else f"{metric.meaning} No value: {figure.reason}"
-    note = f"est. {figure.estimate_text()}" if figure.estimate else figure.range_text()
+    outcome = result(figure, top)
+    if figure.estimate or figure.bounds:
+        estimate = figure.estimate_text().replace(" (", "\n(")
+        outlook = f"Estimate {estimate}" if estimate else f"Will end from\n{figure.range_text()}"
+        outcome = replace(outcome, text=f"{outcome.text} so far", note=outlook)
     return [
         Cell(title or metric.name, note=meaning, strong=strong),
         Cell(metric.formula),
         count(figure.numerator, top),
         count(figure.denominator, bottom),
-        result(figure, top, note),
+        outcome,
     ]
 
 
@@ -31,7 +36,7 @@ def figure_grid(rows: list[list[Cell]]) -> Grid:
     return Grid(
         ("Metric and definition", "Calculation", ">Numerator", ">Denominator", ">Result"),
         rows,
-        (39, 19, 13, 15, 14),
+        (37, 18, 12, 14, 19),
     )
 
 

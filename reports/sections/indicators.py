@@ -97,9 +97,7 @@ def kpi_grid(
             )
     notes = ["A row marked ↳ is a companion to the indicator above it."]
     notes += ["EDD is derived from the pairs, because EDS or EPP was not entered."] * kpis.edd_derived
-    notes += [
-        "Under a provisional result stands its sample estimate, or the range in which it must end."
-    ] * kpis.provisional
+    notes += ["A rate so far counts only the pairs reviewed yet."] * kpis.provisional
     return [figure_grid(rows), Text(" ".join(notes), "note")]
 
 
@@ -115,7 +113,7 @@ def restatement_blocks(restatements: list[Restatement]) -> list[Block]:
     ]
     about = [
         Text("Restatements", "heading"),
-        Text("Later decisions, imports or facts changed these issued figures."),
+        Text("Later decisions, imports or totals changed these issued figures."),
     ]
     return [*about, Grid(("Period", "Metric", ">As issued", ">Now"), rows, (26, 46, 14, 14))] if rows else []
 
@@ -127,7 +125,12 @@ def himss_table(summary: Summary) -> list[Block]:
 def trend_charts(summary: Summary) -> list[Block]:
     series = summary.trends
     if not series or len(next(iter(series.values())).points) < 2:
-        return [Text("A trend takes two months of pairs, or earlier months entered as counts.", "note")]
+        return [
+            Text(
+                "Trends run up to the chosen period, and take two months of pairs or of entered counts.",
+                "note",
+            )
+        ]
     limited = any(trend.centre is not None for trend in series.values())
     intro = (
         "The band is the range that ordinary month-to-month variation "

@@ -18,9 +18,9 @@ def methods(summary: Summary) -> list[Block]:
     ]
     blocks += [
         Grid(
-            ("Count", "Meaning", ">Value") * 2,
-            [a + b for a, b in zip(counts[:8], counts[8:], strict=True)],
-            (10, 31, 10) * 2,
+            ("Count", "Meaning", ">Value", "", "Count", "Meaning", ">Value"),
+            [[*a, "", *b] for a, b in zip(counts[:8], counts[8:], strict=True)],
+            (10, 31, 10, 3, 9, 32, 10),
         ),
         Text("How we read the HIMSS table", "heading"),
     ]

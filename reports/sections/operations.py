@@ -70,7 +70,7 @@ def _breakdown(summary: Summary, field: str, sources: list[Source], named: bool)
         totals = count(sum(s.listed for s in rest)), count(sum(s.confirmed for s in rest))
         rows.append([f"{len(rest):,} others", *totals, *[""] * (2 * any_rate)])
     what = "Confirmed pairs for every 100 registrations" if rated else "Counts of confirmed pairs, not rates"
-    note = what + ("." if rated else f": a busy {field} has more. Enter its registrations to get a rate.")
+    note = what + ("." if rated else f": a busy {field} has more. A rate would take its registrations.")
     blocks: list[Block] = [
         Text(f"By {field}", "heading"),
         Text(note + ("" if named else " Names are withheld."), "note"),

@@ -3,11 +3,13 @@
 import time
 
 from matchdesk.app.gui.blocks import PictureView
+from matchdesk.app.gui.tables import Table
 from matchdesk.core.model import Verdict
 from matchdesk.core.period import Period
 from matchdesk.core.review.deciding import decide
 from matchdesk.core.review.selecting import warnings_known
 from matchdesk.core.safety.backups import backups_of
+from matchdesk.core.team.roles import supervisors
 from matchdesk.core.workspace import Workspace
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -51,8 +53,10 @@ def previewed(user):
 
 def create(user, folder):
     user.dialog.file.text.setText(str(folder / "new"))
+    user.qtbot.keyClicks(user.dialog.person, "Supervisor A")
     user.new_secret()
     user.submit()
+    assert supervisors(user.workspace) == [user.workspace.person] == ["Supervisor A"]
     user.click("Not now", user.dialog)
 
 
@@ -105,6 +109,10 @@ def test_the_wizard_maps_asks_skips_and_remembers(workspace, user, tmp_path):
     previewed(user)
     user.submit()
     assert counts(user.workspace, "2026-04")["TEM"] == 1
+    user.go("Imports")
+    user.click("Rows left out")
+    assert user.dialog.findChild(Table).rows.fetch(0)[:2] == ("3", "Other Chart")
+    user.submit()
 
     path.write_text("Left Chart,Other Chart,Date\n5,6,01/05/2026\n")
     drop(user, path)
@@ -126,6 +134,11 @@ def test_a_missing_fact_links_to_where_it_is_entered(workspace, user):
     user.settle()
     user.go("KPIs")
     assert "2.00%" in user.text()
+    totals = user.go("Monthly totals").table
+    totals.setCurrentItem(totals.findItems("200", Qt.MatchFlag.MatchExactly)[0])
+    user.keys("")
+    user.qtbot.keyClick(totals, Qt.Key.Key_Delete)
+    assert counts(user.workspace)["EDS"] is None
 
 
 def test_every_number_and_bar_opens_its_pairs(workspace, user):
@@ -193,9 +206,13 @@ def test_reporting_a_duplicate_sampling_and_merging(workspace, user, tmp_path):
     user.open(workspace.access.path).menu("Report a duplicate")
     for side, id_ in zip(user.dialog.sides, ("A0", "Z9"), strict=True):
         user.qtbot.keyClicks(side["id"], id_)
-    user.submit()
+    for typed, problem in (("3/4/2026", "two ways"), ("2/20/2026", "")):
+        user.dialog.day.typed.selectAll()
+        user.qtbot.keyClicks(user.dialog.day.typed, typed)
+        user.submit()
+        assert problem in user.text()
     user.keys("t")
-    assert counts(user.workspace)["FNMP"] == 1
+    assert counts(user.workspace, "2026-02")["FNMP"] == 1
     page = user.go("Samples")
     user.pick(page.period, Period.parse("2026-01"))
     page.margin.setValue(4)
@@ -242,13 +259,13 @@ def test_two_reviewers_and_a_supervisor_from_packets_to_agreement(
         reviewer.keys(keys)
         reviewer.click("Close the packet")
 
-        boss.click("Merge a packet")
+        boss.click("Bring back a packet")
         boss.click("Browse", boss.dialog)
         boss.qtbot.keyClicks(boss.dialog.secret, SECRET)
         boss.submit()
     boss.click("Settle disagreements (1)")
     assert all(name in boss.review.context.toPlainText() for name in ("Reviewer A", "Reviewer B"))
-    boss.keys("tChart checked\nt")
+    boss.keys("tChart checked\n")
     text = export_pdf(boss, tmp_path / "report.pdf")
     assert "Everyone 12 91.7% 0.833" in text and "Reviewer A" not in text and "Final" in text
 

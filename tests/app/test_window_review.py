@@ -80,8 +80,8 @@ def test_overruling_a_file_asks_for_a_note(workspace, user):
     user.keys("2\n\n")
     assert "<img src=x>" in user.review.context.toPlainText()
     user.keys("f")
-    assert "Write a note" in user.review.message.text()
-    user.keys("Different mothers\nf")
+    assert "write why" in user.review.message.text()
+    user.keys("Different mothers\n")
     assert exported(user.workspace, "decisions")[-1]["action"] == "adjudication"
 
 

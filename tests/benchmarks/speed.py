@@ -101,13 +101,13 @@ def measure(folder, pairs, shape, options):
     found |= script("window_speed.py", "start", time.time())
     found |= script("window_speed.py", "launch", time.time(), workspace)
     found |= script("window_speed.py", "work", workspace, folder)
-    handout = ("--reviewer", "r9", "--count", 500, "--out", packet, "--queue", "skipped")
+    handout = ("--reviewer", "r9", "--count", 500, "--out", packet)
     return found | commands(
         {
             **({} if options.server else {"backup": ["backup", workspace]}),
             "packet create": ["packet", "create", workspace, *handout],
             "packet merge": ["packet", "merge", workspace, packet],
-            "sample": ["sample", workspace, "--period", "all", *out],
+            **({} if shape == "all-decided" else {"sample": ["sample", workspace, "--period", "all", *out]}),
             "decide, a tenth of the pairs": ["decide", workspace, folder / "verdicts.csv"],
             "import the same pairs again": ["import", workspace, folder / "pairs.csv", "--date", "backlog"],
             "withdraw": ["withdraw", workspace, 1],

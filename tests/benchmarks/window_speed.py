@@ -206,7 +206,6 @@ class Bench:
         for side, id_ in zip(form.sides, (self.desk.workspace.details.record(0).id, "X1"), strict=True):
             side["id"].setText(id_)
         self.stall("report a duplicate", self.submit)
-        self.desk.session.skip()
 
         merges = self.shell.go("Merges")
         self.idle()

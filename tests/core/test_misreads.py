@@ -290,3 +290,12 @@ def test_a_facility_is_one_however_it_is_cased(workspace):
     facts.enter(workspace, {Period.parse("2026-01"): {facts.registrations_key("facility", "NORTH WING"): 50}})
     (north,) = sources_of(workspace, Period.parse("2026-01")).by["facility"]
     assert (north.name, north.listed, north.rate.denominator) == ("North Wing", 1, 50)
+
+
+def test_one_column_never_speaks_for_both_records(workspace):
+    lines = "id_a,id_b,Tax (1),Tax (2)|1,2,111-22-0325,111-22-3513"
+    with pytest.raises(Problem, match="only one of them"):
+        read(workspace, lines, columns={"ssn": "Tax (2)"})
+    assert read(workspace, lines, "ssn_a", "ssn_b", columns={"ssn_b": "Tax (2)"}) == [
+        "1 2 ***-**-0325 ***-**-3513"
+    ]

@@ -3,7 +3,7 @@ from matchdesk.core import clock
 from matchdesk.core.compare.warnings import Caution
 from matchdesk.core.importing.reporting import report_duplicate
 from matchdesk.core.model import TEST_PATIENT, Origin, Record, Verdict
-from matchdesk.core.problems import Problem
+from matchdesk.core.problems import Problem, Question
 from matchdesk.core.review import follow_ups, merging
 from matchdesk.core.review.deciding import NeedsNote, decide, undo_last
 from matchdesk.core.review.ordering import queue, table_rows
@@ -11,6 +11,8 @@ from matchdesk.core.review.selecting import matching
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.review.session import Session, Taken
 from matchdesk.core.review.view import view_of
+from matchdesk.core.safety.audit import entries
+from matchdesk.core.team import double_review
 from matchdesk.core.workspace import Workspace
 from support import counts, exported, load, numbered_pairs, records_of
 
@@ -231,3 +233,50 @@ def test_a_reported_duplicate_counts_as_a_miss_and_keeps_known_details(workspace
     with pytest.raises(Problem, match="paired with itself"):
         report_duplicate(workspace, Record("", "Z", {}), Record("", "Z", {}))
     assert matching(workspace, Selection()).sum() == 2
+
+
+def test_a_report_under_an_id_without_its_zeros_erases_nothing(workspace):
+    load(
+        workspace,
+        "id_a,id_b,date,surname_a,surname_b,dob_a,dob_b\n007,008,2026-01-05,Lee,Lee,1980-03-14,13/45/1980",
+    )
+    typed = Record("", "7", {"last_name": "Li"}), Record("", "99x", {})
+    with pytest.raises(Question, match="Is it the same record"):
+        report_duplicate(workspace, *typed)
+    pair, _ = report_duplicate(workspace, *typed, leading_zeros="restore")
+    assert workspace.details.pair(pair)[0] == Record(
+        "", "007", {"last_name": "Lee", "birth_date": "1980-03-14"}
+    )
+    assert (notices(workspace, pair), notices(workspace, 0)) == (
+        ["Nothing to compare"],
+        ["Faulty birth date"],
+    )
+    with pytest.raises(Problem, match="in the future"):
+        report_duplicate(workspace, *typed, clock.day_text(clock.today(workspace.zone) + 1))
+
+
+def test_one_list_of_merges_has_no_other_group_and_the_audit_finds_a_marking_by_id(workspace):
+    rows = "1000001,1000002,yes,Lee,\n3,4,yes,Wu,Test patient\n5,6,yes,Kim,"
+    load(
+        workspace,
+        f"id_a,id_b,verdict,surname_a,reason\n{rows}",
+        date="2026-01-05",
+        columns={"last_name_a": "surname_a"},
+    )
+    merging.mark_merged(workspace, records_of(workspace, 0))
+    for status, expected in zip(
+        merging.Status, (["5 Kim", "6 "], ["3 Wu", "4 "], ["1000001 Lee", "1000002 "]), strict=True
+    ):
+        assert [
+            f"{r['id']} {r['last_name']}" for r in exported(workspace, "merges", merges=status)
+        ] == expected
+    merging.undo_last_merge(workspace)
+    assert [entry.action for entry in entries(workspace, text="1000002")] == ["Undid", "Marked merged"]
+
+
+def test_the_audit_trail_keeps_a_second_review_blind(workspace, acting_as):
+    load(workspace, numbered_pairs(1))
+    double_review.set_policy(workspace, 1, False)
+    decide(acting_as("r1"), 0, TRUE, note="Same mother")
+    assert entries(workspace, "decision")[0].detail == "A0 and B0, true, Same mother"
+    assert entries(acting_as("r2"), "decision")[0].detail == "A0 and B0, hidden until the second review"

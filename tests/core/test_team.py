@@ -74,7 +74,11 @@ def test_a_packet_holds_only_its_share_and_brings_back_its_whole_log(workspace, 
         )
         decide(packet, pair, Verdict.TRUE)
     assert merge_packet(workspace, tmp_path / "r2.mdpacket", SECRET).decisions == 2
-    assert merge_packet(workspace, tmp_path / "r2.mdpacket", SECRET).sentence() == "Nothing new from r2."
+    assert (
+        merge_packet(workspace, tmp_path / "r2.mdpacket", SECRET)
+        .sentence()
+        .startswith("Nothing new from r2.")
+    )
     assert [counts(workspace)[name] for name in ("TP", "FNMP", "TENM")] == [1, 1, 1]
     assert view_of(workspace, 3).history[0][::4] == ("r2", "Chart checked", (6, 7))
     assert view_of(workspace, 4).notices[0].title == "Suspected overlay"
@@ -106,7 +110,7 @@ def test_exchange_collects_and_renews_but_leaves_an_open_packet(workspace, tmp_p
         decide(packet, 0, Verdict.TRUE)
     with Workspace.open(folder / "r2.mdpacket", SECRET):
         lines = exchange(workspace, folder, SECRET, 4)
-    assert [line.split()[0] for line in lines] == ["Merged", "Left", "Handed"]
+    assert [line.split()[0] for line in lines] == ["Brought", "Left", "Handed"]
     assert handouts.handouts(workspace)[-1].pairs.tolist() == [1, 2, 6, 7]
 
 

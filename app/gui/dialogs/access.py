@@ -82,7 +82,7 @@ class ServerDialog(Form):
 
 
 class NewWorkspaceDialog(Form):
-    def __init__(self, parent: QWidget, create: Callable[[Path, str, str, bool], object]) -> None:
+    def __init__(self, parent: QWidget, create: Callable[[Path, str, str, str, bool], object]) -> None:
         about = (
             "The workspace is one file that keeps every month's "
             "work. Its passphrase encrypts the patient data in it."
@@ -101,6 +101,8 @@ class NewWorkspaceDialog(Form):
             default,
         )
         self.add("Organization", self.organization)
+        self.person = line("Your name", hint="Optional. Shown beside your decisions")
+        self.add("Your name", self.person)
         self.secret = NewSecret(self)
         self.add("", self.remember)
         self.add("File", self.file)
@@ -109,7 +111,9 @@ class NewWorkspaceDialog(Form):
         path = (
             self.file.path if self.file.path.suffix == ".matchdesk" else Path(f"{self.file.path}.matchdesk")
         )
-        self._create_it(path, self.organization.text(), self.secret.text, self.remember.isChecked())
+        self._create_it(
+            path, self.organization.text(), self.person.text(), self.secret.text, self.remember.isChecked()
+        )
         return WORKING
 
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from ....core.importing.reporting import known_versions, report_duplicate
 from ....core.model import FIELDS, Record
+from ..days import DayBox
 from ..desk import Desk
-from ..widgets import DayBox, label, line, row
+from ..widgets import label, line
 from .working import WorkingForm
 
 _ASKED = ("last_name", "first_name", "birth_date", "sex", "facility")
@@ -43,9 +44,12 @@ class DuplicateDialog(WorkingForm):
                     grid.addWidget(label(text, wrap=False), down, 0)
             side["id"].editingFinished.connect(lambda side=side: self._look_up(side))
         self.day, self.note = DayBox("Reported on"), line("Note", hint="Who raised it, and why")
+        for down, (text, field) in enumerate(
+            (("Reported on", self.day), ("Note", self.note)), len(names) + 1
+        ):
+            grid.addWidget(label(text, wrap=False), down, 0)
+            grid.addWidget(field, down, 1, 1, 2)
         self.fields.addRow(grid)
-        self.add("Reported on", row(self.day, None))
-        self.add("Note", self.note)
         self.setTabOrder(self.sides[0]["id"], self.sides[1]["id"])
         self.sides[0]["id"].setFocus()
 

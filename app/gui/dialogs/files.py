@@ -8,8 +8,9 @@ from ....core.importing.request import Request
 from ....core.intake.faults import BadRows
 from ....core.model import Origin
 from ....core.problems import Problem
+from ..days import DayBox
 from ..desk import Desk
-from ..widgets import Choice, DayBox, button, row
+from ..widgets import Choice, button, row
 from .form import FileField
 from .working import WorkingForm
 

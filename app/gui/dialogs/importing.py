@@ -19,15 +19,17 @@ from ....core.compare.lists import site_lists
 from ....core.importing.previewing import SHOWN_ROWS, Preview, end_preview, import_previewed, preview_import
 from ....core.importing.request import Outcome, Request
 from ....core.intake.faults import BadRows
-from ....core.intake.layout import ALL_FIELDS, field_label
+from ....core.intake.layout import field_label
 from ....core.intake.sheet import BadRow
 from ....core.model import ORIGIN_LABELS, Scale
 from ....core.problems import Problem, Question
-from ....core.wording import counted
+from ....core.review.selection import TO_REVIEW
+from ....core.wording import counted, listed
 from ..comparison import Comparison
+from ..days import DayBox
 from ..desk import Desk
-from ..tables import Table
-from ..widgets import Choice, DayBox, button, guarded, holding, label, line, row, scrolling
+from ..tables import BadRowTable
+from ..widgets import Choice, button, guarded, holding, label, line, row, scrolling
 from .asking import Questions
 from .form import WORKING, FileField, Form
 
@@ -57,6 +59,7 @@ class ImportDialog(Form):
         super().__init__(parent, "Import pairs", "Import", self._import, f"Reading {path.name}…")
         self.desk, self.path = desk, path
         self.preview, self._columns = Preview(), {}
+        self.choices: dict[str, Choice] = {}
         self._skip = self._importing = False
         self.comparison, self.mapping = Comparison(), QTableWidget()
         self.mapping.setAccessibleName("What each column holds")
@@ -64,36 +67,38 @@ class ImportDialog(Form):
         self.mapping.setTabKeyNavigation(False)
         self.mapping.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.mapping.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.bad_rows = Table("Rows with faults", ("Row", "Column", "Cause"), (7, 18), "No row has a fault.")
+        self.bad_rows = BadRowTable()
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(self.comparison), "First pair")
         self.tabs.addTab(self.mapping, "Columns and rows")
         self.tabs.addTab(self._more_options(), "More options")
         self.tabs.addTab(self.bad_rows, "Rows with faults")
         self.tabs.setTabVisible(3, False)
-        self.body.insertWidget(2, self.tabs, 1)
+        self.unknown, self.closing = label(role="note"), label(role="notice")
+        self.body.insertWidget(2, self.unknown)
+        self.body.insertWidget(3, self.tabs, 1)
         self.when, self.day = Choice("When the EMPI listed these pairs", _DATES), DayBox("Day")
         self.when.setMinimumContentsLength(32)
-        self.complete = QCheckBox(
-            "This is the EMPI's whole open list on that day: close earlier pairs that it lacks"
-        )
+        self.complete = QCheckBox("The file lists every pair that was still open in the EMPI on that day")
         self.questions, self.outcome = Questions(), label(role="strong")
         self.add("The EMPI listed these pairs", row(self.when, self.day, None))
         self.add("", self.complete)
         self.fields.addRow(self.questions)
         self.fields.addRow(self.outcome)
+        self.fields.addRow(self.closing)
         self.skip, self.bar = (
             button("Leave those rows out", self._skip_bad_rows),
             QProgressBar(maximum=100, textVisible=False),
         )
         self.buttons.insertWidget(0, self.bar)
         self.buttons.insertWidget(2, self.skip)
-        self.skip.hide()
+        self._clear()
+        self.unknown.hide()
         self._waiting = QTimer(self, singleShot=True, interval=200)
         self._waiting.timeout.connect(guarded(self, self._try))
         for signal in (
             self.when.activated,
-            self.day.dateChanged,
+            self.day.typed.textChanged,
             self.questions.answered,
             self.origin.activated,
             self.scale.activated,
@@ -186,12 +191,17 @@ class ImportDialog(Form):
             self.outcome.setText(
                 "The first rows read well." if preview.partial else " ".join(preview.outcome.sentences())
             )
+            self.closing.setText(
+                f"This will close {counted(preview.outcome.closed, 'earlier pair')}, which the file lacks. "
+                "If it holds only the latest pairs, clear the box above."
+            )
+            self.closing.setVisible(preview.outcome.closed > 0 and self.complete.isChecked())
             self.go.setEnabled(not preview.outcome.repeated)
-            if not isinstance(self.focusWidget(), DayBox) and self.tabs.currentIndex() != 2:
+            if self.focusWidget() is not self.day.typed and self.tabs.currentIndex() != 2:
                 self.go.setFocus()
 
     def _clear(self) -> None:
-        for widget in (self.bar, self.problem, self.skip):
+        for widget in (self.bar, self.problem, self.skip, self.closing):
             widget.hide()
         self.outcome.clear()
         self._list_bad_rows([])
@@ -199,15 +209,18 @@ class ImportDialog(Form):
     def _list_bad_rows(self, rows: list[BadRow]) -> None:
         if not rows and self.tabs.currentIndex() == 3:
             self.tabs.setCurrentIndex(0)
-        self.bad_rows.show_list([(f"{bad.row:,}", bad.column, bad.cause) for bad in rows])
+        self.bad_rows.show_bad_rows(rows)
         self.tabs.setTabVisible(3, bool(rows))
 
     def _show_mapping(self) -> None:
         held = {heading: name for name, heading in self.preview.columns.items()}
-        choices = [("", "Other: shown as it is"), *((name, field_label(name)) for name in ALL_FIELDS)]
+        choices = [
+            ("", "Other: shown as it is"),
+            *((name, field_label(name)) for name in self.preview.offered),
+        ]
         headings = list(self.preview.samples)
-        if headings != getattr(self, "_headings", None):
-            self._headings, self.choices = headings, {}
+        if headings != list(self.choices):
+            self.choices = {}
             self.mapping.setColumnCount(2 + SHOWN_ROWS)
             self.mapping.setHorizontalHeaderLabels(
                 ["Column", "Holds", "First row", "Second row", "Third row"]
@@ -216,11 +229,18 @@ class ImportDialog(Form):
             for down, (heading, values) in enumerate(self.preview.samples.items()):
                 for across, text in enumerate((heading, "", *values)):
                     self.mapping.setItem(down, across, QTableWidgetItem(text))
-                self.choices[heading] = Choice(f"What {heading} holds", choices)
+                self.choices[heading] = Choice(f"What {heading} holds")
                 self.choices[heading].activated.connect(lambda _, heading=heading: self._map(heading))
                 self.mapping.setCellWidget(down, 1, self.choices[heading])
         for heading, choice in self.choices.items():
-            choice.choose(held.get(heading, ""))
+            choice.offer(choices)
+            choice.choose(name := held.get(heading, ""), field_label(name))
+        others = [heading for heading in headings if heading not in held]
+        named = listed([*others[:5], *[f"{len(others) - 5} more"] * (len(others) > 5)])
+        self.unknown.setText(
+            f"Not recognized, and shown as they are: {named}. Say what they hold under Columns and rows."
+        )
+        self.unknown.setVisible(bool(others))
 
     def _map(self, heading: str) -> None:
         self._columns |= {
@@ -270,7 +290,7 @@ class ImportDialog(Form):
         self._importing = False
         summary = " ".join(outcome.sentences())
         self.desk.said.emit(f"Imported. {summary}")
-        self.desk.go("Review")
+        self.desk.go("Review", None if self.desk.session.selection == TO_REVIEW else TO_REVIEW)
         if self.closed:
             return
         if not outcome.bad_rows or (

@@ -121,7 +121,7 @@ class SettingsDialog(Form):
         )
         first = label(
             "Supervisors, one a line. They adjudicate, withdraw imports, "
-            f"change facts and issue reports. Your account is {workspace.user}."
+            f"change monthly totals and issue reports. Your account is {workspace.user}."
         )
         second = label(
             "One name for each person, whichever account or packet they use. Write: account = Name"

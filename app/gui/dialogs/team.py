@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from ....core.problems import Problem
-from ....core.review.selection import TO_REVIEW
+from ....core.review.selection import TO_REVIEW, Selection
 from ....core.safety.copying import copy_workspace
 from ....core.store.cipher import PACKET_SUFFIX
 from ....core.team import handouts
@@ -32,7 +32,7 @@ def _count() -> QSpinBox:
 
 
 class HandOutDialog(WorkingForm):
-    def __init__(self, parent: QWidget, desk: Desk) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, queue: Selection = TO_REVIEW) -> None:
         about = (
             "The packet holds only its own pairs, without anyone's verdicts. "
             "Give the reviewer its passphrase by another route than the file."
@@ -42,7 +42,7 @@ class HandOutDialog(WorkingForm):
         self.reviewer.addItems(sorted({handout.reviewer for handout in handouts.handouts(desk.workspace)}))
         self.reviewer.setCurrentIndex(-1)
         self.filters, self.overlap = (
-            Filters(self, desk.workspace, TO_REVIEW, _QUEUES),
+            Filters(self, desk.workspace, queue, _QUEUES),
             QCheckBox("Include pairs that are out with someone else"),
         )
         self.add("Reviewer", self.reviewer)
@@ -79,13 +79,14 @@ class MergeDialog(WorkingForm):
         super().__init__(
             parent,
             desk,
-            "Merge a packet",
-            "Merge",
-            "A packet can be merged part-done, and again later. Nothing is counted twice.",
+            "Bring back a packet",
+            "Bring back",
+            "Adds the reviewer's work to this workspace. A packet can come "
+            "back part-done, and again later. Nothing is counted twice.",
         )
         self.file = FileField(
             "Packet",
-            lambda parent: widgets.ask_open(parent, "Merge a packet", f"{PACKET_FILES};;All files (*)"),
+            lambda parent: widgets.ask_open(parent, "Bring back a packet", f"{PACKET_FILES};;All files (*)"),
         )
         self.secret = line("Packet passphrase", secret=True)
         self.add("Packet", self.file)
@@ -101,7 +102,7 @@ class MergeDialog(WorkingForm):
 class ExchangeDialog(WorkingForm):
     def __init__(self, parent: QWidget, desk: Desk) -> None:
         about = (
-            "Merges every packet in the folder that is not in use, moves it to "
+            "Brings back every packet in the folder that is not in use, moves it to "
             "Collected, and leaves its reviewer a new one with the same passphrase."
         )
         super().__init__(parent, desk, "Exchange in a shared folder", "Exchange", about)

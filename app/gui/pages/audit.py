@@ -20,7 +20,7 @@ class AuditPage(Page):
             "Action", [("", "Any action"), *((str(kind), text) for kind, text in ACTIONS.items())]
         )
         self.search, self.count = (
-            line("Search", hint="Search by person, id or date"),
+            line("Search", hint="Search by staff name, MRN or date"),
             label(role="note", wrap=False),
         )
         self.table = Table(

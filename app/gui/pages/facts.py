@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from ....core import clock, facts
@@ -33,11 +34,13 @@ class FactsPage(Page):
         self.which.setMinimumContentsLength(28)
         self.which.activated.connect(guarded(self, self.refresh))
         self.about, self.table = label(), QTableWidget()
-        self.table.setAccessibleName("Facts by month")
+        self.table.setAccessibleName("Totals by month")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setMinimumSectionSize(130)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
         self.table.itemChanged.connect(guarded(self, self._save, 1))
+        for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            QShortcut(key, self.table, self._clear_cell, context=Qt.ShortcutContext.WidgetShortcut)
         self._extra: list[Period] = []
         self._wanted: tuple[Period, str] | None = None
         buttons: list[Part] = [
@@ -45,7 +48,7 @@ class FactsPage(Page):
             button("Import a table…", self._import),
         ]
         self.lay_out(
-            "Facts",
+            "Monthly totals",
             "Type a number and press Enter. Each is saved at once.",
             buttons,
             row(self.which, None),
@@ -115,6 +118,10 @@ class FactsPage(Page):
             )
         self.table.setCurrentCell(*(place if min(place) >= 0 else (self._row_of(self.desk.period), 0)))
 
+    def _clear_cell(self) -> None:
+        if (item := self.table.currentItem()) and item.flags() & Qt.ItemFlag.ItemIsEditable:
+            item.setText("")
+
     def _row_of(self, period: Period) -> int:
         return self._periods.index(period) if period in self._periods else 0
 
@@ -146,10 +153,10 @@ class FactsPage(Page):
         self.table.blockSignals(False)
 
     def _import(self) -> None:
-        if path := widgets.ask_open(self, "Import facts"):
+        if path := widgets.ask_open(self, "Import totals"):
             self.desk.run(
                 import_facts,
                 path,
                 title="Importing",
-                done=lambda count: self.desk.said.emit(f"Entered the facts of {counted(count, 'period')}."),
+                done=lambda count: self.desk.said.emit(f"Entered the totals of {counted(count, 'period')}."),
             )

@@ -7,10 +7,11 @@ from ....core.importing.reporting import known_versions
 from ....core.problems import Problem
 from ....core.review import follow_ups
 from ....core.review.selection import Selection
+from ..days import DayBox
 from ..desk import Desk
 from ..dialogs.form import Form
 from ..tables import Table
-from ..widgets import DayBox, button, guarded, line, row
+from ..widgets import button, guarded, line, row
 from .page import Page
 
 
@@ -61,9 +62,8 @@ class FollowUpsPage(Page):
     def _edit(self) -> None:
         item = self._chosen()
         owner, note = line("Owner", item.owner or self.desk.workspace.person), line("Note", item.note)
-        closed, day = QCheckBox("Closed on"), DayBox("Closed on")
+        closed, day = QCheckBox("Closed on"), DayBox("Closed on", item.closed)
         closed.setChecked(item.closed is not None)
-        day.setDate(day.date().addDays((item.closed or day.day) - day.day))
 
         def save() -> None:
             follow_ups.update(

@@ -1,6 +1,5 @@
 """The KPIs, and the dashboard behind the report."""
 
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import QTabBar
@@ -99,7 +98,9 @@ class KpisPage(Page):
         def offer_fact(name: str, cells: list[Cell]) -> list[Cell]:
             fact = _NEEDS.get(name)
             if fact in FACTS and kpis.counts[fact] is None:
-                cells[3] = replace(Cell(f"Enter {fact}"), link=(period, fact))
+                cells[3] = Cell(
+                    "Enter records" if fact == "EDS" else "Enter registrations", link=(period, fact)
+                )
             return cells
 
         notes = [Text(note, "notice") for note in kpis.notes()]
@@ -132,13 +133,13 @@ class KpisPage(Page):
                 )
             ]
         return [
-            Grid(("Period", "Issued", "By", "Log head", ""), rows, (22, 18, 16, 30, 14)),
+            Grid(("Period", "Issued", "By", "Audit code", ""), rows, (22, 18, 16, 30, 14)),
             *restatement_blocks(issuing.restatements(workspace)),
         ]
 
     def _follow_link(self, target: Any) -> None:
         if isinstance(target, tuple):
-            self.desk.go("Facts", target)
+            self.desk.go("Monthly totals", target)
         elif isinstance(target, Event):
             if path := widgets.ask_save(
                 self,

@@ -12,11 +12,12 @@ from ....core.review.merging import Status
 from ....core.review.selection import Selection
 from ....core.wording import counted
 from .. import actions
+from ..days import DayBox
 from ..desk import Desk
 from ..dialogs.form import Form
 from ..dialogs.working import JobForm
 from ..tables import Table
-from ..widgets import Choice, DayBox, button, guarded, row
+from ..widgets import Choice, button, guarded, row
 from .page import Page
 
 _LISTS = {Status.READY: "Ready to merge", Status.HELD: "Held back", Status.MERGED: "Merged"}
@@ -49,7 +50,7 @@ class MergesPage(Page):
         self.lay_out(
             "Merges",
             about,
-            [button("Export…", lambda: actions.export_table(self, desk, "merges"))],
+            [button("Export this list…", self._export)],
             tools,
             self.table,
         )
@@ -89,6 +90,9 @@ class MergesPage(Page):
         if not (chosen := self.table.chosen):
             raise Problem("Select a row first.")
         return chosen
+
+    def _export(self) -> None:
+        actions.export_table(self, self.desk, "merges", _LISTS[self.status.value], merges=self.status.value)
 
     def _copy(self) -> None:
         ids = [self.desk.workspace.details.record(record).id for record in self._records(self._chosen()[0])]

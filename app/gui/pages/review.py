@@ -124,6 +124,8 @@ class ReviewPage(ReviewLayout):
         if self.note.hasFocus():
             if keys in ("Return", "Enter", "Esc"):
                 self.setFocus()
+                if keys != "Esc" and self._awaiting_note and not event.isAutoRepeat():
+                    guarded(self, partial(self.decide, self._awaiting_note, confirmed=True))()
         elif keys in self._keys or keys in REASON_KEYS:
             # Holding a key down decides one pair.
             if event.isAutoRepeat():
@@ -164,8 +166,13 @@ class ReviewPage(ReviewLayout):
             return
         try:
             self.desk.session.decide(verdict, reason, self.note.text(), bool(view.cautions), view.saw)
-        except NeedsNote as problem:
-            self._tell(str(problem))
+        except NeedsNote:
+            self._tell(
+                f"Not saved yet. {VERDICT_LABELS[verdict]} overrules "
+                "another verdict: write why, then press Enter.",
+                alarm=True,
+            )
+            self._awaiting_note = verdict
             self.note.setFocus()
         except Taken as problem:
             self._step(lambda: None, str(problem))

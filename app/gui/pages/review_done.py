@@ -41,7 +41,10 @@ def nothing_to_review(page: QWidget, desk: Desk, start: Callable[[Selection], ob
         if count := int(matching(workspace, selection).sum()):
             offers.append(row(button(f"{words} ({count:,})", lambda s=selection: start(s)), None))
     if workspace.packet:
-        told = "Your work is saved. Close the packet, then return its file to your supervisor."
+        told = (
+            "Your work is saved. Close the packet, then return this "
+            f"file to your supervisor:\n{workspace.access.address}"
+        )
         offers.append(row(button("Close the packet", desk.closing_wanted.emit, "primary"), None))
     else:
         told = "Your work is saved."

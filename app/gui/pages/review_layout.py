@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy, QStackedWidget
 
-from ....core.model import ALL_REASONS, VERDICT_LABELS, VERDICTS
+from ....core.model import ALL_REASONS, VERDICT_LABELS, VERDICTS, Verdict
 from ....core.review.view import PairView
 from ..comparison import Comparison
 from ..desk import Desk
@@ -20,6 +20,7 @@ class ReviewLayout(Page):
         super().__init__(desk)
         self.view: PairView | None = None
         self._confirming = False
+        self._awaiting_note: Verdict | None = None
         self.buttons: dict[str, QPushButton] = {}
         for name in (*KEYS, "confirm"):
             self.buttons[name] = button("", partial(act, name), name if name != "confirm" else "primary")
@@ -109,7 +110,7 @@ class ReviewLayout(Page):
             ": ".join(
                 filter(
                     None,
-                    (session.selection.label if session.in_turn or not view else "Revisiting a pair", place),
+                    (session.selection.label if session.in_turn or not view else "Outside the queue", place),
                 )
             )
         )
@@ -132,7 +133,7 @@ class ReviewLayout(Page):
         self.reason.setEnabled(view is not None)
 
     def _tell(self, text: str, confirming: bool = False, alarm: bool = False) -> None:
-        self._confirming = confirming
+        self._confirming, self._awaiting_note = confirming, None
         self.message.setText(text)
         self.buttons["confirm"].setVisible(confirming)
         if self.message.property("role") != (role := "alarm" if confirming or alarm else ""):

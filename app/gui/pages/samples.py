@@ -3,10 +3,12 @@
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox
 
 from ....core import sampling
+from ....core.metrics.estimates import reviews_without_scores
 from ....core.model import ORIGIN_LABELS, Origin
 from ....core.review.selection import Selection
 from ....core.summary.estimating import SampleNote
-from ....core.summary.kpis import kpis_of
+from ....core.summary.kpis import PENDING, kpis_of
+from ....core.wording import counted
 from ....reports.document import Text
 from ....reports.sections import quality
 from ... import jobs
@@ -36,6 +38,8 @@ class SamplesPage(Page):
         self.afresh, self.view = QCheckBox("Start afresh"), BlockView(self.open_pairs)
         self.draw = button("Draw and review", self._draw, "primary")
         self.period.picked.connect(guarded(self, self._pick))
+        for changed in (self.origin.activated, self.margin.valueChanged):
+            changed.connect(guarded(self, self.refresh))
         about = (
             "When there are more pairs than you can review, a few hundred "
             "chosen at random give the final rates within a margin, "
@@ -59,9 +63,15 @@ class SamplesPage(Page):
         told = [Text(f"{ORIGIN_LABELS[note.origin]}: {note.sentence()}") for note in kpis.samples]
         others = [s.period.label for s in sampling.samples(workspace) if s.period != period]
         elsewhere = [Text(f"Also sampled: {', '.join(dict.fromkeys(others))}.", "note")] * bool(others)
+        pending = int(kpis.tally[self.origin.value, PENDING])
+        most = reviews_without_scores(pending, self.margin.value() / 100)
+        effort = f" This margin takes up to about {most:,} reviews, and fewer if the scores are good." * (
+            pending > 0
+        )
         none = [
             Text(
-                f"{period.label} has no sample yet. Listed pairs still to review: {kpis.counts['PENDING']:,}."
+                f"{period.label} has no sample yet, and "
+                f"{counted(pending, 'pair')} of this kind to review.{effort}"
             )
         ]
         self.view.show_blocks([*(told or none), *quality.samples(kpis), *elsewhere])

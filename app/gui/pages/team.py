@@ -34,6 +34,9 @@ class TeamPage(Page):
         self.warned.clicked.connect(guarded(self, self._set_policy))
         self.second = button("", lambda: desk.go("Review", Selection("second")))
         self.disputed = button("", lambda: desk.go("Review", Selection("disputed")))
+        self.hand_out = button(
+            "Hand out second reviews…", lambda: HandOutDialog(self, desk, Selection("second")).open()
+        )
         self.waiting = label(role="note")
         double = column(
             label("Double review", "heading"),
@@ -45,7 +48,11 @@ class TeamPage(Page):
             ),
             self.waiting,
             row(
-                self.second, self.disputed, button("See agreement", lambda: desk.go("KPIs", "quality")), None
+                self.second,
+                self.hand_out,
+                self.disputed,
+                button("See agreement", lambda: desk.go("KPIs", "quality")),
+                None,
             ),
             margin=12,
         )
@@ -54,7 +61,7 @@ class TeamPage(Page):
             None,
             button("Recall…", self._recall),
             button("Exchange in a shared folder…", lambda: ExchangeDialog(self, desk).open()),
-            button("Merge a packet…", lambda: MergeDialog(self, desk).open()),
+            button("Bring back a packet…", lambda: MergeDialog(self, desk).open()),
             button("Hand out a packet…", lambda: HandOutDialog(self, desk).open(), "primary"),
         )
         self.lay_out(
@@ -82,9 +89,10 @@ class TeamPage(Page):
             action.setText(f"{text} ({count:,})")
             action.setEnabled(count > 0)
         waiting = int(double_review.awaiting(workspace, None).sum())
+        self.hand_out.setEnabled(waiting > 0)
         self.waiting.setText(
-            "This also applies to open pairs that already have a verdict. "
-            f"Awaiting a second review, and held back from merging until then: {counted(waiting, 'pair')}."
+            f"Awaiting a second review, and held back from merging until then: {counted(waiting, 'pair')}. "
+            "Nobody gives the second review of their own verdict. Earlier verdicts on open pairs count too."
         )
         self._rows = handouts.handout_rows(workspace)[::-1]
         self.table.show_list(self._rows)
@@ -106,6 +114,6 @@ class TeamPage(Page):
 
         about = (
             f"Its undecided pairs go back into the queues. {reviewer} "
-            "still has the file, and it can still be merged."
+            "still has the file, and it can still be brought back."
         )
         Form(self, f"Recall packet {number}", "Recall", recall, about).open()
