@@ -1,6 +1,5 @@
 """Starting the window."""
 
-import gc
 import sys
 from typing import cast
 
@@ -17,7 +16,6 @@ def application() -> QApplication:
     app = cast(QApplication, QApplication.instance() or QApplication(sys.argv[:1]))
     app.setApplicationName("MatchDesk")
     app.setStyle("Fusion")
-    gc.set_threshold(20_000, 20, 100)  # a full collection takes longer than a decision may
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
     return app
 

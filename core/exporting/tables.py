@@ -65,7 +65,8 @@ def _notes(workspace: Workspace, rows: Array) -> Texts:
     for number in np.unique(batch[batch >= IN_PROGRAM]).tolist():
         mine, start = batch == number, sum(map(len, pool))
         if number == IN_PROGRAM:
-            events = workspace.store.events_of([Kind.DECISION, Kind.ADJUDICATION])
+            mine &= np.append(state.decisions.noted, False)[rows]
+            events = workspace.store.events_at(np.unique(place[mine]).tolist())
             found[mine] = start + np.searchsorted([event.seq for event in events], place[mine])
             pool.append(texts(event.body["note"] for event in events))
         elif (

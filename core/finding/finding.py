@@ -12,7 +12,6 @@ from ..compare.lists import site_lists
 from ..importing import identifying
 from ..importing.importing import Importer, require_importable
 from ..importing.request import Request
-from ..importing.spellings import with_one_spelling
 from ..intake.cells import Cells
 from ..intake.dates import read_date
 from ..intake.pairs import PairList, read_records
@@ -62,9 +61,8 @@ class _Finder(Importer):
 
     def read(self) -> PairList:
         workspace, name = self.workspace, self.sheet.name
-        people = with_one_spelling(workspace, read_records(self.sheet, self.dates))
-        people = identifying.with_zeros_checked(workspace, people, self.request.leading_zeros, name)
-        record = identifying.record_numbers(workspace, people)
+        people = read_records(self.sheet, self.dates)
+        people, record = identifying.identified(workspace, people, self.request.leading_zeros, name)
         if not identifying.ids_answer(workspace, self.request.ids):
             identifying.ask_about_facilities(workspace, people, record, name)
         rows = firsts(encoded(pa.array(record))[0])

@@ -10,8 +10,6 @@ from ..arrays import (
     blanks,
     encoded,
     filled,
-    firsts,
-    matches,
     numbers,
     pc,
     positions,
@@ -21,6 +19,7 @@ from ..problems import Problem, Question
 from ..state import identity
 from ..wording import counted
 from ..workspace import Workspace
+from .spellings import with_one_spelling
 
 ID_CHOICES = {
     "shared": "Shared: an id means the same record at every facility",
@@ -83,33 +82,39 @@ def ask_about_facilities(workspace: Workspace, people: Table, record: Array, fil
         )
 
 
-def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, file: str) -> Table:
+def identified(workspace: Workspace, people: Table, zeros: str | None, file: str) -> tuple[Table, Array]:
+    """The people as the workspace spells them, and the record of each."""
+    people = with_one_spelling(workspace, people)
+    record = record_numbers(workspace, people)
+    if zeros != "keep" and (ids := _with_zeros(workspace, people, record, zeros, file)) is not None:
+        people = people.set_column(people.column_names.index("id"), "id", ids)
+        record = record_numbers(workspace, people)
+    return people, record
+
+
+def _with_zeros(
+    workspace: Workspace, people: Table, record: Array, answer: str | None, file: str
+) -> Texts | None:
     """Queries ids that differ from known ones only by leading zeros, which a spreadsheet drops."""
-    state, ids = workspace.state, whole(people["id"])
-    if answer == "keep" or not workspace.register.live_imports:
-        return people
-    known = workspace.details.column("id")
-    live = np.zeros(len(state.records), bool)
-    for side in (state.pairs.a, state.pairs.b):
-        live[side[state.pairs.present()]] = True
-    live = live[state.versions.record]
-    if not _padded(ids).any() and not (_padded(known) & live).any():
-        return people
+    state = workspace.state
+    if not workspace.register.live_imports:
+        return None
+    ids, known = whole(people["id"]), workspace.details.column("id")
+    live, in_file = np.zeros((2, max(len(state.records), record.max(initial=0) + 1)), bool)
+    live[state.versions.record[state.live_versions()]] = in_file[record] = True
+    unknown = np.flatnonzero(~live[record])
+    # A file that has both spellings means two records by them.
+    candidates = state.records.version[np.flatnonzero(live & ~in_file)]
+    if not len(unknown) or not (_padded(ids.take(unknown)).any() or _padded(known.take(candidates)).any()):
+        return None
     source = identity.sources(whole(people["source"]), _facilities(people), state.per_facility)
-    keys, known_keys = identity.keys(source, ids), workspace.details.keys()
-    unknown = np.flatnonzero(positions(keys, known_keys.filter(live)) < 0)
-    candidates = np.flatnonzero(live)
-    candidates = candidates[firsts(encoded(pa.array(state.versions.record[candidates]))[0])]
     stripped = identity.keys(
         workspace.details.sources().take(candidates), pc.utf8_ltrim(known.take(candidates), "0")
     )
     found = np.full(len(ids), -1)
     found[unknown] = positions(identity.keys(source, pc.utf8_ltrim(ids, "0")).take(unknown), stripped)
-    # A file that has both spellings means two records by them.
-    alike = np.flatnonzero(found >= 0)
-    found[alike[positions(known_keys.take(candidates[found[alike]]), keys) >= 0]] = -1
     if (found < 0).all():
-        return people
+        return None
     if answer is None:
         raise Question(
             f"{file} has {counted(len(np.unique(found[found >= 0])), 'id')} "
@@ -124,11 +129,8 @@ def with_zeros_checked(workspace: Workspace, people: Table, answer: str | None, 
             f"{file} has an id that could be either of two known ones once its zeros are put back. "
             "Export the file again, and keep the id column as text."
         )
-    restored = pc.if_else(found >= 0, known.take(candidates[np.maximum(found, 0)]), ids)
-    return people.set_column(people.column_names.index("id"), "id", restored)
+    return pc.if_else(found >= 0, known.take(candidates[np.maximum(found, 0)]), ids)
 
 
 def _padded(ids: Texts) -> Array:
-    padded = numbers(pc.starts_with(ids, "0")).copy()
-    padded[padded] = matches(ids.filter(padded), r"^0\d+$")
-    return padded
+    return numbers(pc.and_(pc.starts_with(ids, "0"), pc.ascii_is_decimal(ids)))

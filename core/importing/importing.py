@@ -29,7 +29,6 @@ from ..workspace import Workspace
 from . import batching, identifying, remembering
 from .counting import Before
 from .request import Outcome, Request
-from .spellings import with_one_spelling
 
 KEPT_BAD_ROWS = 200
 
@@ -182,10 +181,9 @@ class Importer:
 
     def identify(self, pairs: PairList, ask: bool) -> tuple[PairList, Array]:
         workspace, name = self.workspace, self.sheet.name
-        pairs.people = identifying.with_zeros_checked(
-            workspace, with_one_spelling(workspace, pairs.people), self.request.leading_zeros, name
+        pairs.people, record = identifying.identified(
+            workspace, pairs.people, self.request.leading_zeros, name
         )
-        record = identifying.record_numbers(workspace, pairs.people)
         if ask:
             identifying.ask_about_facilities(workspace, pairs.people, record, name)
         distinct = record[pairs.left] != record[pairs.right]

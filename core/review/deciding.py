@@ -106,7 +106,7 @@ def history(workspace: Workspace, pair: int) -> list[PastDecision]:
     for row in rows[np.argsort(decisions.at[rows], kind="stable")].tolist():
         batch, place, live = int(decisions.batch[row]), int(decisions.place[row]), decisions.live[row]
         if batch == IN_PROGRAM:
-            event = workspace.store.event_at(place)
+            event = workspace.store.event_at(place) if decisions.noted[row] else None
             note = event.body["note"] if event else ""
         elif live:
             note = workspace.details.remarks(batch, place).get(NOTE, "")

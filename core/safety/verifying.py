@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..problems import Cancelled, Problem
-from ..progress import Progress, silent
+from ..progress import Progress, between, silent
 from ..state.register import KINDS
 from ..store.events import BatchDigest
 from ..workspace import Workspace
@@ -32,8 +32,7 @@ def verify(workspace: Workspace, progress: Progress = silent, head: str = "") ->
         progress("Checking the file", 0)
         if store.is_damaged():
             faults.append("The file's structure is damaged.")
-        progress("Checking the log", 0.4)
-        if (broken := store.first_broken_link()) is not None:
+        if (broken := store.first_broken_link(between(progress, 0.2, 0.5))) is not None:
             faults.append(f"The log was changed or cut at event {broken:,}.")
         if head and not store.has_hash("".join(head.lower().split())):
             faults.append(

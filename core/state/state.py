@@ -206,6 +206,7 @@ class State:
             adjudicates=[event.kind == Kind.ADJUDICATION for event in events],
             blind=[event.body["blind"] for event in events],
             warned=[event.body["warned"] for event in events],
+            noted=[bool(event.body["note"]) for event in events],
             reason=[self.word_number(event.body["reason"]) for event in events],
             seconds=[event.body["seconds"] or np.nan for event in events],
             version_a=[event.body["saw"][0] for event in events],

@@ -44,6 +44,7 @@ class Decisions(Columns):
     adjudicates = column(np.bool_)
     blind = column(np.bool_)  # made without sight of anyone else's verdict
     warned = column(np.bool_)
+    noted = column(np.bool_)  # its event has a note
     reason = column(np.int32)
     seconds = column(np.float32, np.nan)
     version_a = column(np.int32)  # what the reviewer saw

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ..clock import now
 from ..problems import Problem
+from ..progress import Progress
 from . import migrating
 from .events import BatchDigest, Event, Kind, chained
 from .schema import batches, caches, log
@@ -140,6 +141,14 @@ class Store:
     def event_at(self, seq: int) -> Event | None:
         return next(iter(self._events(_AT, seq=seq)), None)
 
+    def events_at(self, seqs: Sequence[int]) -> list[Event]:
+        """`seqs` ascend."""
+        return [
+            event
+            for some in _in_thousands(seqs)
+            for event in self._events(_EVENTS.where(log.c.seq.in_(some)))
+        ]
+
     def hash_at(self, seq: int) -> str | None:
         return next((row.hash for row in self._rows(select(log.c.hash).where(log.c.seq == seq))), None)
 
@@ -159,7 +168,7 @@ class Store:
                 raise Behind from None
 
     def known_ids(self, ids: Sequence[str]) -> set[str]:
-        groups = (ids[start : start + 1000] for start in range(0, len(ids), 1000))
+        groups = _in_thousands(ids)
         return {row.id for group in groups for row in self._rows(select(log.c.id).where(log.c.id.in_(group)))}
 
     def has_hash(self, prefix: str) -> bool:
@@ -167,12 +176,16 @@ class Store:
             self._rows(select(log.c.seq).where(log.c.hash.startswith(prefix, autoescape=True)).limit(1))
         )
 
-    def first_broken_link(self) -> int | None:
-        previous_hash = ""
-        for expected, row in enumerate(self._rows(select(log).order_by(log.c.seq)), 1):
-            if row.seq != expected or row.hash != chained(previous_hash, row._asdict()):
-                return expected
-            previous_hash = row.hash
+    def first_broken_link(self, progress: Progress) -> int | None:
+        previous_hash, seq, names = "", 0, log.columns.keys()
+        last = self._rows(select(func.max(log.c.seq)))[0][0]
+        while rows := self._rows(select(log).where(log.c.seq > seq).order_by(log.c.seq).limit(10_000)):
+            progress("Checking the log", seq / last)
+            for row in (dict(zip(names, values, strict=True)) for values in rows):
+                seq += 1
+                if row["seq"] != seq or row["hash"] != chained(previous_hash, row):
+                    return seq
+                previous_hash = row["hash"]
         return None
 
     def _insert(self, table: Any, rows: Iterable[dict[str, Any]]) -> None:
@@ -206,7 +219,7 @@ class Store:
 
     def pieces(self, batch: str, part: str, numbers: Sequence[int]) -> list[bytes]:
         """`numbers` ascend."""
-        groups = (numbers[start : start + 1000] for start in range(0, len(numbers), 1000))
+        groups = _in_thousands(numbers)
         queries = (_PART.where(batches.c.number.in_(group)).order_by(batches.c.number) for group in groups)
         return [row.data for query in queries for row in self._rows(query, batch=batch, part=part)]
 
@@ -236,6 +249,11 @@ class Store:
             caches.c.name == name, caches.c.edition == newest.scalar_subquery()
         )
         return [row.data for row in self._rows(query.order_by(caches.c.number))]
+
+
+def _in_thousands(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """A query takes only so many parameters."""
+    return (values[start : start + 1000] for start in range(0, len(values), 1000))
 
 
 def _transactions(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:

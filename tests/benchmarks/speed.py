@@ -127,7 +127,7 @@ def cell(name, runs, pairs, shape):
 
 
 def target_of(name):
-    return next((target for start, target in TARGETS.items() if name.startswith(start)), "")
+    return next((target for start, target in TARGETS.items() if name.startswith(start)), 0)
 
 
 def main():
@@ -148,7 +148,7 @@ def main():
     print("|---" * (len(runs) + 2) + "|")
     for name in dict.fromkeys(name for run in runs.values() for name in run):
         target = target_of(name)
-        shown = f"{target}x baseline" if target and isinstance(target, str) else target
+        shown = f"{target}x baseline" if isinstance(target, str) else target or ""
         print(f"| {name} |", " | ".join(cell(name, runs, *key) for key in runs), f"| {shown} |")
 
 
