@@ -22,6 +22,13 @@ def is_workspace(path: Path) -> bool:
         return file.read(len(WORKSPACE_MARKER)) == WORKSPACE_MARKER
 
 
+def _clear_drafts(target: Path) -> None:
+    """Those of a program that was killed."""
+    for leftover in target.parent.glob(f".{glob.escape(target.name)}.*.part*"):
+        with suppress(OSError):
+            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+
+
 @contextmanager
 def replacing(target: Path, inputs: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Yields a private draft that takes the target's place only when it is complete."""
@@ -31,11 +38,7 @@ def replacing(target: Path, inputs: tuple[Path, ...] = ()) -> Iterator[Path]:
             raise Problem(f"{target.name} is a workspace. Choose another name, so that it is not lost.")
         if target.exists() and any(source.exists() and target.samefile(source) for source in inputs):
             raise Problem(f"{target.name} was read as input. Choose another name, so that it is not lost.")
-        for leftover in target.parent.glob(
-            f".{glob.escape(target.name)}.*.part*"
-        ):  # of a program that was killed
-            with suppress(OSError):
-                shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
+        _clear_drafts(target)
         handle, name = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
         os.close(handle)
         draft = Path(name)

@@ -151,8 +151,9 @@ class Desk(QObject):
             self._check_warnings()
 
     def follow(self) -> None:
-        news = not self.workspace.is_far_behind() and self.workspace.catch_up()
-        if self.workspace.is_far_behind():
+        far = self.workspace.is_far_behind()
+        news = not far and self.workspace.catch_up()
+        if far or self.workspace.stale:
             self._reload()
         elif news:
             self.changed.emit()

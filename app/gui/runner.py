@@ -48,7 +48,7 @@ class Runner(QObject):
         if task.topic is not None:
             self.drop(task.topic)
         for other in self.tasks:
-            if other.gives_way:
+            if other.gives_way and not other.cancelled:
                 self.cancel(other)
         self.tasks.append(task)
         self._queue.put(task)

@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QWidget
 
-from .desk import Desk
+from .desk import Desk, PageName
 from .pages.page import Page
 from .pages.review import ReviewPage
 from .widgets import PageList, guarded, row, scrolling
 
 # Each page's module and class. A page is built when it is first shown.
-PAGES = {
+PAGES: dict[PageName, tuple[str, str]] = {
     "Review": ("review", "ReviewPage"),
     "Pairs": ("pairs", "PairsPage"),
     "Merges": ("merges", "MergesPage"),
@@ -34,9 +34,9 @@ class Shell(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.names = list(IN_A_PACKET if desk.workspace.packet else PAGES)
+        self.names: list[PageName] = list(IN_A_PACKET if desk.workspace.packet else PAGES)
         self.pages: dict[str, Page] = {"Review": ReviewPage(desk)}
-        self.stack, self.list = QStackedWidget(), PageList("Pages", self.names)
+        self.stack, self.list = QStackedWidget(), PageList("Pages", [*self.names])
         self.stack.addWidget(self.pages["Review"])
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setCurrentRow(0)
@@ -58,7 +58,7 @@ class Shell(QWidget):
             self.width() - self.list.width() >= _PIXELS_A_POINT * QApplication.font().pointSize()
         )
 
-    def go(self, name: str, subject: Any = None) -> Page:
+    def go(self, name: PageName, subject: Any = None) -> Page:
         if name not in self.pages:
             module, page = PAGES[name]
             self.pages[name] = getattr(import_module(f".pages.{module}", __package__), page)(self.desk)
@@ -78,7 +78,7 @@ class Shell(QWidget):
         page.setFocus()
         return page
 
-    def _browse(self, name: str) -> None:
+    def _browse(self, name: PageName) -> None:
         """Someone moving down the list with the arrow keys stays in it."""
         in_list = self.list.hasFocus()
         self.go(name)

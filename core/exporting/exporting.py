@@ -56,7 +56,7 @@ def export(
     writing.require_format(target, rows)
     with replacing(target, imported_files(workspace)) as draft:
         if target.suffix.lower() == ".csv":
-            writing.write_csv(_reporting(parts, rows, 122_000, progress), draft)
+            writing.write_csv(_reporting(parts, rows, 125_000, progress), draft)
         else:
             writing.write_workbook(
                 _reporting(parts, rows, 2_000, progress), draft, what.capitalize(), progress

@@ -19,12 +19,8 @@ class Before:
         self._open = self._present & (state.pairs.closed == NEVER)
 
     def counted(self, outcome: Outcome, after: State) -> Outcome:
-        pairs, decisions, old, number = (
-            after.pairs,
-            after.decisions,
-            len(self._present),
-            len(after.imports) - 1,
-        )
+        pairs, decisions = after.pairs, after.decisions
+        old, number = len(self._present), len(after.imports) - 1
         mine = np.flatnonzero(decisions.batch == number)
         brought, said, stands = np.zeros((3, len(pairs)), bool)
         said[decisions.pair[mine]] = True

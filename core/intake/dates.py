@@ -122,6 +122,18 @@ def _split(distinct: Texts) -> tuple[Texts, Texts]:
     return parts.field("date"), parts.field("time")
 
 
+def _suggest_year_first(ends: dict[str, tuple[int, int]], among: int, birth: bool) -> bool:
+    """By each date's first and last number. Only a column that a year in front would explain is queried."""
+    recent = () if birth else range(date.today().year % 100 - 5, date.today().year % 100 + 2)
+    if not birth and any(first <= 31 and first not in recent for first, _ in ends.values()):
+        return False
+    telling = sum(
+        first != last and (first > 31 or (first in recent and ("-" in text or last not in recent)))
+        for text, (first, last) in ends.items()
+    )
+    return telling > among / 4
+
+
 @dataclass
 class DateReader:
     file: str
@@ -137,19 +149,9 @@ class DateReader:
         fitting = {text: (d[0], int(d[2])) for text, d in short.items() if read_date(text, "ymd", birth)}
         if not fitting or len(fitting) < len(short) / 2:
             return False
-        if self.year_first is None:
-            recent = range(date.today().year % 100 - 5, date.today().year % 100 + 2)
-            # Only a column that a year in front would explain is worth a question.
-            likely = [
-                first != last
-                and (first > 31 or (not birth and first in recent and ("-" in text or last not in recent)))
-                for text, (first, last) in fitting.items()
-            ]
-            if sum(likely) > len(short) / 4 and (
-                birth or all(first in recent or first > 31 for first, _ in fitting.values())
-            ):
-                text = f"{self.file}, column {heading}, has dates such as 26-03-04. Does the year come first?"
-                raise Question(text, "year-first", YEAR_FIRST)
+        if self.year_first is None and _suggest_year_first(fitting, len(short), birth):
+            text = f"{self.file}, column {heading}, has dates such as 26-03-04. Does the year come first?"
+            raise Question(text, "year-first", YEAR_FIRST)
         return self.year_first == "yes"
 
     def _order(self, dates: list[str], heading: str, birth: bool = False) -> str:

@@ -3,10 +3,16 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
+from ..arrays import Texts, pc, texts
+from .headings import record_fields
+
+EXACT = 1e15  # Excel keeps 15 digits of a number
 _STYLES = "xl/styles.xml"
 _PLACE = re.compile(rb'\br="([A-Z]+)(\d+)"')
 _BLOCK = 1 << 22
@@ -18,7 +24,7 @@ def _pattern(code: str) -> str:
     return shown if re.fullmatch("0[0-]*0", shown) else ""
 
 
-def as_shown(digits: str, pattern: str) -> str:
+def _as_shown(digits: str, pattern: str) -> str:
     """Excel fills the pattern from the right, and puts any further digits in front."""
     digits, parts = digits.zfill(pattern.count("0")), []
     for zeros in pattern.split("-")[:0:-1]:
@@ -62,3 +68,27 @@ def padded_cells(path: Path, sheet: str) -> Iterator[tuple[int, int, str]]:
                     if place := _PLACE.search(tag[0]):
                         column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(place[1])))
                         yield int(place[2]) - 1, column - 1, patterns[tag[1]]
+
+
+class Padding:
+    def __init__(self, cells: Iterable[tuple[int, int, str]], first_column: int, headings: list[str]) -> None:
+        self._patterns: dict[int, dict[int, str]] = defaultdict(dict)
+        for row, column, pattern in cells:
+            if 0 <= column - first_column < len(headings):
+                self._patterns[row][column - first_column] = pattern
+        self._id_columns = {place for place, heading in enumerate(headings) if "id" in record_fields(heading)}
+        self._ids: dict[str, str] = {}
+
+    def pad(self, rows: list[list[Any]], first_row: int) -> None:
+        for place, row in enumerate(rows if self._patterns else (), first_row):
+            for column, pattern in self._patterns.pop(place, {}).items():
+                if type(number := row[column]) in (int, float) and 0 <= number < EXACT and number % 1 == 0:
+                    shown = _as_shown(digits := str(int(number)), pattern)
+                    row[column] = self._ids.setdefault(digits, shown) if column in self._id_columns else shown
+
+    def unified(self, columns: list[Texts]) -> list[Texts]:
+        """A number that one cell pads and another does not is one id."""
+        plain, padded = texts(self._ids), texts(self._ids.values())
+        for place in self._id_columns if self._ids else ():
+            columns[place] = pc.coalesce(padded.take(pc.index_in(columns[place], plain)), columns[place])
+        return columns

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
-from collections import defaultdict
 from datetime import date, datetime, time
 from itertools import islice
 from pathlib import Path
@@ -11,15 +10,13 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..arrays import Texts, pc, texts
+from ..arrays import Texts, texts
 from ..problems import Problem, Question
 from ..progress import Progress
-from .headings import record_fields
 from .limits import MOST_WORKBOOK_BYTES, require_within
-from .padding import as_shown, padded_cells
+from .padding import EXACT, Padding, padded_cells
 from .sheet import HEADER_WITHIN, Sheet, find_header, header_strength, tidy
 
-_EXACT = 1e15  # Excel keeps 15 digits of a number
 _AT_ONCE = 20_000  # rows
 _DAMAGED = "is damaged, or is not a workbook. Open it in Excel and save it again."
 # By a word of the reader's own message.
@@ -50,33 +47,16 @@ def _read(path: Path, sheet: Any, progress: Progress) -> Sheet:
     top, (first_row, first_column) = _top(sheet.to_python(nrows=HEADER_WITHIN)), sheet.start or (0, 0)
     header = find_header(top)
     headings, start = top[header] if top else [], first_row + header + 1
-    patterns: dict[int, dict[int, str]] = defaultdict(dict)
-    for row, column, pattern in padded_cells(path, sheet.name):
-        patterns[row][column - first_column] = pattern
-    ids = {place for place, heading in enumerate(headings) if "id" in record_fields(heading)}
-    padded_ids: dict[str, str] = {}
-
+    padding = Padding(padded_cells(path, sheet.name), first_column, headings)
     parts: list[list[Texts]] = [[] for _ in headings]
     rows, done = islice(sheet.iter_rows(), start, None), start
     while some := list(islice(rows, _AT_ONCE)):
         progress("Reading the workbook", (done - start) / sheet.height)
-        for place, row in enumerate(some if patterns else (), done):
-            for column, pattern in patterns.pop(place, {}).items():
-                if (
-                    0 <= column < len(row)
-                    and type(row[column]) is not str
-                    and (n := _text(row[column])).isdigit()
-                ):
-                    shown = as_shown(n, pattern)
-                    row[column] = padded_ids.setdefault(n, shown) if column in ids else shown
+        padding.pad(some, done)
         for part, cells in zip(parts, zip(*some, strict=True), strict=True):
             part.append(texts(cells if set(map(type, cells)) == {str} else map(_text, cells)))
         done += len(some)
-    columns = [pa.chunked_array(part, pa.string()) for part in parts]
-    # A number that one cell pads and another does not is one id.
-    plain, padded = texts(padded_ids), texts(padded_ids.values())
-    for place in ids if padded_ids else ():
-        columns[place] = pc.coalesce(padded.take(pc.index_in(columns[place], plain)), columns[place])
+    columns = padding.unified([pa.chunked_array(part, pa.string()) for part in parts])
     return tidy(path.name, headings, columns, np.arange(start, done) + 1, top[:header])
 
 
@@ -118,7 +98,7 @@ def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, int | float):
-        if abs(cell) >= _EXACT:
+        if abs(cell) >= EXACT:
             return f"{cell:.14E}"  # its last digits are lost, and an id in this form is refused
         return str(int(cell)) if cell % 1 == 0 else repr(cell)
     if isinstance(cell, datetime):

@@ -57,11 +57,8 @@ def _merged(workspace: Workspace, event: Event, wanted: str) -> str:
     """Its first ids, with any that are being looked for in front."""
     ids = workspace.details.column("id").take(np.ravel(event.body["saw"])).unique()
     found = pc.match_substring(ids, wanted, ignore_case=True)
-    shown = pa.concat_arrays([ids.filter(found), ids.filter(pc.invert(found))])[:_MOST_IDS].to_pylist()
-    more = [f"{len(ids) - len(shown):,} more"] * (len(ids) > len(shown))
-    return (
-        f"{counted(len(event.body['saw']), 'pair')}, on {day_text(event.body['day'])}: {listed(shown + more)}"
-    )
+    named = listed(pa.concat_arrays([ids.filter(found), ids.filter(pc.invert(found))]).to_pylist(), _MOST_IDS)
+    return f"{counted(len(event.body['saw']), 'pair')}, on {day_text(event.body['day'])}: {named}"
 
 
 def _detail(workspace: Workspace, event: Event, wanted: str) -> str:
@@ -136,9 +133,7 @@ def entries(
         events = workspace.store.events_before(seq, most or _AT_ONCE, action, digits)
         if not events:
             break
-        seq, read = (
-            events[-1].seq,
-            (_entry(workspace, event, wanted) for event in _blinded(workspace, events, concealed)),
-        )
+        seq = events[-1].seq
+        read = (_entry(workspace, event, wanted) for event in _blinded(workspace, events, concealed))
         found += [entry for entry in read if wanted in f"{entry.time} {entry.who} {entry.detail}".casefold()]
     return found[:most]

@@ -101,8 +101,8 @@ def test_the_wizard_maps_asks_skips_and_remembers(workspace, user, tmp_path):
     drop(user, path)
     dialog = previewed(user)
     assert "which records form a pair" in dialog.problem.text() and not dialog.go.isEnabled()
-    user.pick(dialog.choices["Left Chart"], "id_a")
-    user.pick(dialog.choices["Other Chart"], "id_b")
+    user.pick(dialog.mapping.choices["Left Chart"], "id_a")
+    user.pick(dialog.mapping.choices["Other Chart"], "id_b")
     user.pick(previewed(user).questions.boxes["date-order"], "dmy")
     assert previewed(user).bad_rows.rows.fetch(0)[0] == "3"
     user.click("Leave those rows out")

@@ -6,20 +6,16 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
-    QHeaderView,
     QProgressBar,
-    QTableWidget,
-    QTableWidgetItem,
     QTabWidget,
     QWidget,
 )
 
 from ....core.compare.differences import compare
 from ....core.compare.lists import site_lists
-from ....core.importing.previewing import SHOWN_ROWS, Preview, end_preview, import_previewed, preview_import
+from ....core.importing.previewing import Preview, end_preview, import_previewed, preview_import
 from ....core.importing.request import Outcome, Request
 from ....core.intake.faults import BadRows
-from ....core.intake.layout import field_label
 from ....core.intake.sheet import BadRow
 from ....core.model import ORIGIN_LABELS, Scale
 from ....core.problems import Problem, Question
@@ -32,6 +28,7 @@ from ..tables import BadRowTable
 from ..widgets import Choice, button, guarded, holding, label, line, row, scrolling
 from .asking import Questions
 from .form import WORKING, FileField, Form
+from .mapping import ColumnTable
 
 SCALES = (
     (None, "As the file suggests"),
@@ -58,15 +55,9 @@ class ImportDialog(Form):
     def __init__(self, parent: QWidget, desk: Desk, path: Path) -> None:
         super().__init__(parent, "Import pairs", "Import", self._import, f"Reading {path.name}…")
         self.desk, self.path = desk, path
-        self.preview, self._columns = Preview(), {}
-        self.choices: dict[str, Choice] = {}
+        self.preview = Preview()
         self._skip = self._importing = False
-        self.comparison, self.mapping = Comparison(), QTableWidget()
-        self.mapping.setAccessibleName("What each column holds")
-        self.mapping.verticalHeader().hide()
-        self.mapping.setTabKeyNavigation(False)
-        self.mapping.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.mapping.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.comparison, self.mapping = Comparison(), ColumnTable()
         self.bad_rows = BadRowTable()
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolling(self.comparison), "First pair")
@@ -100,6 +91,7 @@ class ImportDialog(Form):
             self.when.activated,
             self.day.typed.textChanged,
             self.questions.answered,
+            self.mapping.corrected,
             self.origin.activated,
             self.scale.activated,
         ):
@@ -141,7 +133,12 @@ class ImportDialog(Form):
             self.scale.value,
         )
         return Request(
-            self.path, self.records.given, *options, dict(self._columns), self._skip, **self.questions.answers
+            self.path,
+            self.records.given,
+            *options,
+            dict(self.mapping.corrections),
+            self._skip,
+            **self.questions.answers,
         )
 
     def _changed(self) -> None:
@@ -153,11 +150,12 @@ class ImportDialog(Form):
         self._waiting.start()
 
     def _try(self) -> None:
+        request = self.request
         self.bar.setRange(0, 0)
         self.bar.show()
         self.desk.run(
             preview_import,
-            self.request,
+            request,
             title="Reading the file",
             topic=self,
             done=self._show,
@@ -173,7 +171,8 @@ class ImportDialog(Form):
         self.about.setText(
             f"{self.path.name}: {counted(preview.rows, 'row')}." if preview.samples else self.path.name
         )
-        self._show_mapping()
+        self.mapping.show_preview(preview)
+        self._name_unknown_columns()
         self.comparison.setVisible(preview.first_pair is not None)
         self.tabs.setTabEnabled(0, preview.first_pair is not None)
         if preview.first_pair:
@@ -212,43 +211,13 @@ class ImportDialog(Form):
         self.bad_rows.show_bad_rows(rows)
         self.tabs.setTabVisible(3, bool(rows))
 
-    def _show_mapping(self) -> None:
-        held = {heading: name for name, heading in self.preview.columns.items()}
-        choices = [
-            ("", "Other: shown as it is"),
-            *((name, field_label(name)) for name in self.preview.offered),
-        ]
-        headings = list(self.preview.samples)
-        if headings != list(self.choices):
-            self.choices = {}
-            self.mapping.setColumnCount(2 + SHOWN_ROWS)
-            self.mapping.setHorizontalHeaderLabels(
-                ["Column", "Holds", "First row", "Second row", "Third row"]
-            )
-            self.mapping.setRowCount(len(headings))
-            for down, (heading, values) in enumerate(self.preview.samples.items()):
-                for across, text in enumerate((heading, "", *values)):
-                    self.mapping.setItem(down, across, QTableWidgetItem(text))
-                self.choices[heading] = Choice(f"What {heading} holds")
-                self.choices[heading].activated.connect(lambda _, heading=heading: self._map(heading))
-                self.mapping.setCellWidget(down, 1, self.choices[heading])
-        for heading, choice in self.choices.items():
-            choice.offer(choices)
-            choice.choose(name := held.get(heading, ""), field_label(name))
-        others = [heading for heading in headings if heading not in held]
-        named = listed([*others[:5], *[f"{len(others) - 5} more"] * (len(others) > 5)])
+    def _name_unknown_columns(self) -> None:
+        others = [heading for heading in self.preview.samples if heading not in self.preview.columns.values()]
+        named = listed(others, most=5)
         self.unknown.setText(
             f"Not recognized, and shown as they are: {named}. Say what they hold under Columns and rows."
         )
         self.unknown.setVisible(bool(others))
-
-    def _map(self, heading: str) -> None:
-        self._columns |= {
-            name: "" for name, held in (self.preview.columns | self._columns).items() if held == heading
-        }
-        if name := self.choices[heading].value:
-            self._columns[name] = heading
-        self._changed()
 
     def _skip_bad_rows(self) -> None:
         self._skip = True
