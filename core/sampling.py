@@ -58,20 +58,34 @@ class Sample:
 
         return self.workspace.details.remembered(f"frame {self.event.id}", read)
 
-    def _split(self, over_frame: Array) -> list[Array]:
-        """Stratum by stratum."""
-        return np.split(over_frame, np.cumsum(self.event.body["sizes"])[:-1])
+    @cached_property
+    def _lists(self) -> list[Array]:
+        """The frame, stratum by stratum."""
+        return np.split(self.frame, np.cumsum(self.event.body["sizes"])[:-1])
+
+    @cached_property
+    def _stratum(self) -> Array:
+        """For each pair, or -1 outside the frame."""
+
+        def label() -> Array:
+            stratum = np.full(len(self.workspace.state.pairs), -1, np.int8)
+            for number, listed in enumerate(self._lists):
+                stratum[listed] = number
+            return stratum
+
+        return self.workspace.details.remembered(f"strata {self.event.id}", label)
+
+    def _by_stratum(self, pairs: Array) -> Array:
+        return np.bincount(self._stratum[pairs], minlength=len(self._lists))
+
+    @cached_property
+    def _reach(self) -> list[int]:
+        """How far down each stratum's list the draws have gone."""
+        return self._draws[-1].body["reach"] if self._draws else [0] * len(self._lists)
 
     @cached_property
     def drawn(self) -> Array:
-        """A mask over the frame."""
-        reach = self._draws[-1].body["reach"] if self._draws else [0] * len(self.event.body["sizes"])
-        return np.concatenate(
-            [np.arange(size) < most for size, most in zip(self.event.body["sizes"], reach, strict=True)]
-        )
-
-    def _by_stratum(self, chosen: Array) -> Array:
-        return np.array([np.count_nonzero(part) for part in self._split(chosen)])
+        return np.concatenate([listed[:most] for listed, most in zip(self._lists, self._reach, strict=True)])
 
     @cached_property
     def _belongs(self) -> Array:
@@ -79,42 +93,39 @@ class Sample:
         return pairs.within(self.period) & pairs.of(self.origin)
 
     @cached_property
-    def _still_belongs(self) -> Array:
-        """A mask over the frame."""
-        return self._belongs[self.frame]
+    def _open(self) -> Array:
+        return self.workspace.state.pairs.pending() & self._belongs
 
     @cached_property
     def covered(self) -> Array:
         """The period's pairs that the sample speaks for: the frame, and those known at the start."""
-        pairs = self.workspace.state.pairs
-        covered = ~pairs.pending()
-        covered[self.event.body["pairs"] :] = False
-        covered[self.frame] = True
-        return covered & self._belongs
+        known = ~self._open
+        known[self.event.body["pairs"] :] = False
+        return (known | (self._stratum >= 0)) & self._belongs
 
     @property
     def uncovered(self) -> int:
         return int(np.count_nonzero(self._belongs & ~self.covered))
 
     @cached_property
-    def _open(self) -> Array:
-        return (self.workspace.state.pairs.pending() & self._belongs)[self.frame]
+    def _gone(self) -> Array:
+        """The frame's pairs that have been settled since, or have left the period."""
+        return np.flatnonzero((self._stratum >= 0) & ~self._open)
 
     @cached_property
     def reviewed(self) -> Array:
-        return self.drawn & ~self._open & self._still_belongs
+        return self.drawn[~self._open[self.drawn] & self._belongs[self.drawn]]
 
     @property
     def awaiting(self) -> Array:
-        return self.frame[self.drawn & self._open]
+        drawn = self.workspace.state.pairs.taken(self.drawn)
+        return self.drawn[drawn.pending() & drawn.within(self.period) & drawn.of(self.origin)]
 
     def _strata(self, verdict: Verdict) -> tuple[Array, Array, Array]:
-        hit = self.workspace.state.pairs.judged(verdict)[self.frame]
-        return (
-            self._by_stratum(self.reviewed & hit),
-            self._by_stratum(self.reviewed),
-            self._by_stratum(self._open),
-        )
+        """By stratum: the reviewed with this verdict, all the reviewed, and the unreviewed."""
+        hits = self.reviewed[self.workspace.state.pairs.verdict[self.reviewed] == int(verdict)]
+        rest = self.event.body["sizes"] - self._by_stratum(self._gone)
+        return self._by_stratum(hits), self._by_stratum(self.reviewed), rest
 
     def total(self, verdict: Verdict) -> Estimate | None:
         """How many covered pairs have this verdict or would get it. None until each stratum is seen."""
@@ -124,12 +135,12 @@ class Sample:
         judged = self.workspace.state.pairs.judged(verdict)
         known = int(np.count_nonzero(judged & self.covered))
         value, low, high = estimates.estimate_rest(hits, drawn, rest)
-        outside = ~self.drawn & ~self._open & self._still_belongs
-        if outside.any():
+        outside = self._gone[self._belongs[self._gone] & ~np.isin(self._gone, self.drawn, kind="table")]
+        if len(outside):
             # Work since the draw may have picked the easy pairs, and left a rest unlike the sample.
             # The interval therefore also covers what the sample alone says of them all.
             alone = estimates.estimate_rest(hits, drawn, rest + self._by_stratum(outside))
-            found = int(np.count_nonzero(judged[self.frame] & outside))
+            found = int(np.count_nonzero(judged[outside]))
             low, high = (
                 max(0, min(low, alone.low - found)),
                 min(float(rest.sum()), max(high, alone.high - found)),
@@ -139,8 +150,8 @@ class Sample:
     def weigh(self, weight: Array) -> Array:
         """Gives each reviewed sample pair the weight of those it stands for, and returns those pairs."""
         _, drawn, rest = self._strata(Verdict.TRUE)
-        weight[self.frame[self.reviewed]] = np.repeat(1 + rest / np.maximum(drawn, 1), drawn)
-        return self.frame[self._open]
+        weight[self.reviewed] = (1 + rest / np.maximum(drawn, 1))[self._stratum[self.reviewed]]
+        return np.flatnonzero((self._stratum >= 0) & self._open)
 
     def wanted(self, margin: float) -> Array:
         """How many more pairs each stratum needs reviewed."""
@@ -150,10 +161,11 @@ class Sample:
 
     def draw(self, margin: float) -> None:
         """Draws on, unless drawn pairs still await a verdict: a skipped pair is never replaced."""
-        reach = self._by_stratum(self.drawn)
+        reach = np.array(self._reach)
         more = np.zeros_like(reach) if len(self.awaiting) else self.wanted(margin)
         for stratum in np.flatnonzero(more).tolist():
-            reach[stratum] = np.flatnonzero(self._split(self._open)[stratum])[more[stratum] - 1] + 1
+            ahead = self._lists[stratum][reach[stratum] :][: more[stratum] + len(self._gone)]
+            reach[stratum] += np.flatnonzero(self._open[ahead])[more[stratum] - 1] + 1
         if more.any() or margin != self.margin:
             self.workspace.record(
                 Kind.DRAW, {"sample": self.event.id, "reach": reach.tolist(), "margin": margin}

@@ -21,10 +21,11 @@ def queue(workspace: Workspace, selection: Selection) -> Array:
     """
     pairs = workspace.state.pairs
     described, wanted = described_by(workspace, selection), in_state(workspace, selection)
-    rows = np.flatnonzero(
-        described & wanted if selection.state == "sample" or not wanted.any() else described
-    )
-    rows = rows[_by_preference(pairs, rows, "random" if selection.state == "sample" else selection.order)]
+    if selection.state == "sample" or not wanted.any():
+        rows = np.flatnonzero(described & wanted)
+        return rows[_by_preference(pairs, rows, "random")]
+    rows = np.flatnonzero(described)
+    rows = rows[_by_preference(pairs, rows, selection.order)]
     cluster, place = pairs.cluster[rows], np.flatnonzero(wanted[rows])
     # A sprawling cluster is no one patient, and keeping it together would undo the order asked for.
     together = np.bincount(cluster)[cluster[place]] <= groups.SPRAWLING

@@ -58,7 +58,14 @@ class Columns:
     def arrays(self) -> dict[str, Array]:
         return {name: getattr(self, name) for name in self._defaults}
 
+    def taken(self, rows: Array) -> Self:
+        """A copy of these rows."""
+        return self._holding(len(rows), {name: values[rows] for name, values in self.arrays().items()})
+
     def copy(self) -> Self:
+        return self._holding(len(self), self.arrays())
+
+    def _holding(self, count: int, arrays: dict[str, Array]) -> Self:
         twin = type(self)()
-        twin.extend(len(self), **self.arrays())
+        twin.extend(count, **arrays)
         return twin

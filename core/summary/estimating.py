@@ -83,7 +83,7 @@ def note_on(sample: Sample, other_misses: float = 0) -> SampleNote:
         len(sample.event.body["sizes"]),
         covered,
         sample.uncovered,
-        int(sample.reviewed.sum()),
+        len(sample.reviewed),
         waiting,
         not waiting and not sample.wanted(sample.margin).any(),
         Estimate(*(100 * count / covered for count in true)) if true and covered else None,
