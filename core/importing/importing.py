@@ -235,6 +235,7 @@ class Importer:
         return about | {
             "date_order": self.dates.relied_on and self.dates.order,
             "year_first": request.year_first == "yes",
+            "retired": self.layout.retired_side,
         }
 
     def content(self) -> str:

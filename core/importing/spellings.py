@@ -1,6 +1,6 @@
-"""One spelling for each facility, department and registrar, since figures and ids are grouped by them."""
+"""One spelling for each source and unit, since figures and ids are grouped by them."""
 
-from ..arrays import Table, ascending_set, encoded, texts
+from ..arrays import Table, ascending_set, encoded, filled, texts
 from ..model import UNITS, unit_key
 from ..workspace import Workspace
 
@@ -8,7 +8,7 @@ from ..workspace import Workspace
 def with_one_spelling(workspace: Workspace, people: Table) -> Table:
     """NORTH becomes North if the workspace, or another row, has it so."""
     for place, name in enumerate(people.column_names):
-        if name in UNITS:
+        if name in (*UNITS, "source") and filled(people[name]).any():
             written = people[name].unique().to_pylist()
             first: dict[str, str] = {}
             codes, stored = workspace.details.coded(name)

@@ -21,6 +21,8 @@ ORDINAL = (
 )
 _KEPT = ("primary", "original", "master", "existing", "survivor", "surviving", "target", "keep", "to")
 _DROPPED = ("duplicate", "dup", "secondary", "new", "candidate", "retired", "source", "merge", "from")
+# Of those, the marks that name the outcome of a merge, and do not only say which record came first.
+SURVIVING, RETIRED = {"survivor", "surviving", "keep"}, {"retired"}
 # "" is a heading with no mark, as in MRN and Duplicate MRN. A heading's second use is marked "repeat".
 _BESIDE_UNMARKED = (
     "repeat",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..bundled import word_lists
 from ..model import FIELDS
 from ..problems import Problem
-from .headings import MARKS, ORDINAL, SIDES, meaning, unmarked, words
+from .headings import MARKS, ORDINAL, RETIRED, SIDES, SURVIVING, meaning, unmarked, words
 
 RECORD_FIELDS = tuple(word_lists("headings")["record"])
 ROW_FIELDS = tuple(word_lists("headings")["row"])
@@ -49,6 +49,13 @@ class Layout:
     def two_sided(self) -> bool:
         both = [name for name in RECORD_FIELDS if all(f"{name}_{side}" in self.columns for side in SIDES)]
         return "id" in both or ("group" not in self.columns and len(set(both) - _OFTEN_NUMBERED) > 0)
+
+    @property
+    def retired_side(self) -> str | None:
+        """If the ids' headings say which record is to go, as Survivor MRN and Retired MRN do."""
+        a, b = (set(words(self.columns.get(f"id_{side}", ""))) for side in SIDES)
+        b_goes, a_goes = (bool(kept & SURVIVING or gone & RETIRED) for kept, gone in ((a, b), (b, a)))
+        return None if a_goes == b_goes else "a" if a_goes else "b"
 
     @property
     def offered(self) -> list[str]:

@@ -171,7 +171,7 @@ def with_records(people: Table, records: Table, sheet: Sheet, per_facility: bool
 
 
 def _key(table: Table, names: list[str]) -> Texts:
-    parts = (pc.utf8_lower(table[name]) if name == "facility" else table[name] for name in names)
+    parts = (pc.utf8_lower(table[name]) if name != "id" else table[name] for name in names)
     return whole(pc.binary_join_element_wise(*parts, "\x1f"))
 
 

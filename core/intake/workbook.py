@@ -14,7 +14,8 @@ from ..arrays import Texts, texts
 from ..problems import Problem, Question
 from ..progress import Progress
 from .limits import MOST_WORKBOOK_BYTES, require_within
-from .padding import EXACT, Padding, padded_cells
+from .number_formats import padded_cells
+from .padding import EXACT, Padding
 from .sheet import HEADER_WITHIN, Sheet, find_header, header_strength, tidy
 
 _AT_ONCE = 20_000  # rows

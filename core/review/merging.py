@@ -16,7 +16,9 @@ from ..team import double_review
 from ..workspace import Workspace
 from . import follow_ups
 
-SURVIVOR_RULE = "The record created first survives; without creation dates, the one with the lowest id."
+SURVIVOR_RULE = (
+    "Unless your file named the survivor, it is the record created first, or else the one with the lowest id."
+)
 CAUSES = (
     "Two of its records were judged different",
     "A pair within it is indeterminate",
@@ -93,9 +95,23 @@ def survivors(workspace: Workspace, work: Worklist, records: Array) -> Array:
         record = state.versions.record[event.body["saw"][0]]
         chosen[np.searchsorted(records, record) : np.searchsorted(records, record, "right")] = event.seq
     versions = state.records.version[records]
-    ranks = chosen, -places.created_days(workspace)[versions], -workspace.details.ranks("id")[versions]
+    by_rule = -places.created_days(workspace)[versions], -workspace.details.ranks("id")[versions]
+    ranks = chosen, ~_retired_by_files(workspace)[records], *by_rule
     distinct, group = np.unique(work.group_of[records], return_inverse=True)
     return records[winners(group, len(distinct), *ranks, -records)]
+
+
+def _retired_by_files(workspace: Workspace) -> Array:
+    """A later file overrules an earlier. Within one, a survivor that is itself retired is retired."""
+    state, seen = workspace.state, workspace.state.sightings
+    retired = np.zeros(len(state.records), bool)
+    for entry in state.imports:
+        if (side := entry.event.body.get("retired")) and not entry.withdrawn:
+            rows = slice(entry.first_sighting, entry.first_sighting + entry.sightings)
+            a, b = (state.versions.record[shown[rows]] for shown in (seen.version_a, seen.version_b))
+            retired[a] = retired[b] = False
+            retired[a if side == "a" else b] = True
+    return retired
 
 
 def choose_survivor(workspace: Workspace, record: int) -> None:

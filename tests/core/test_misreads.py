@@ -12,7 +12,7 @@ from matchdesk.core.importing.request import Request
 from matchdesk.core.period import Period
 from matchdesk.core.problems import Problem, Question
 from matchdesk.core.summary.sources import sources_of
-from support import as_csv, counts, exported, figures, load
+from support import ROOT, as_csv, counts, exported, figures, load
 
 DAY = "2026-01-05"
 
@@ -183,20 +183,30 @@ def test_records_join_on_the_pairs_own_kind_of_id(workspace, tmp_path):
     assert read(workspace, "MRN 1,MRN 2|1,2", "last_name_a", records=tmp_path / "r.csv") == ["1 2 One"]
 
 
-def test_numbers_that_excel_shows_with_zeros_keep_them(workspace):
+def padded_workbook():
+    """tests/data/padded.xls and .ods are this synthetic workbook as LibreOffice saves it."""
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
-        book.add_worksheet("Notes")
-        sheet, padded = book.add_worksheet("List & more"), book.add_format({"num_format": "000000"})
+        sheet, padded = book.add_worksheet("Notes"), book.add_format({"num_format": "000000"})
+        sheet.write(4, 26, 1, padded)
+        sheet = book.add_worksheet("List & more")
         sheet.write_row(2, 26, ["MRN 1", "MRN 2"])
         sheet.write_row(3, 26, [123, 1234567], padded)
         sheet.write_row(4, 26, [124, "125"])
         sheet.write_row(5, 26, [126, "127"], padded)
-    load(workspace, data.getvalue(), date=DAY)
+        sheet.write_row(6, 26, [128, 129], book.add_format({"num_format": r"0\-0\-00"}))
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_numbers_that_a_spreadsheet_shows_with_zeros_keep_them(workspace, kind):
+    data = padded_workbook() if kind == "xlsx" else (ROOT / f"tests/data/padded.{kind}").read_bytes()
+    load(workspace, data, date=DAY)
     assert [(row["id_a"], row["id_b"]) for row in exported(workspace)] == [
         ("000123", "1234567"),
         ("124", "125"),
         ("000126", "127"),
+        ("0-1-28", "0-1-29"),
     ]
 
 
@@ -299,3 +309,32 @@ def test_one_column_never_speaks_for_both_records(workspace):
     assert read(workspace, lines, "ssn_a", "ssn_b", columns={"ssn_b": "Tax (2)"}) == [
         "1 2 ***-**-0325 ***-**-3513"
     ]
+
+
+def test_a_source_in_other_capitals_is_the_same_source(workspace):
+    lines = "id_a,id_b,source_a,source_b|1,1,{},Lab"
+    read(workspace, lines.format("Epic"))
+    assert read(workspace, lines.format("EPIC"), "source_a") == ["1 1 Epic"]
+
+
+@pytest.mark.parametrize(
+    ("files", "survivor"),
+    [
+        (["MRN 1,MRN 2|2,1"], "1"),
+        (["Primary MRN,Duplicate MRN|2,1"], "1"),
+        (["Survivor MRN,Retired MRN|2,1"], "2"),
+        (["Retired MRN,Surviving MRN|1,2"], "2"),
+        (["Survivor MRN,Retired MRN|3,2|2,1"], "3"),
+        (["Survivor MRN,Retired MRN|1,2", "Keep MRN,Duplicate MRN|2,1"], "2"),
+    ],
+)
+def test_a_file_that_names_the_survivor_is_followed(workspace, files, survivor):
+    def survivors():
+        return [row["id"] for row in exported(workspace, "merges") if row["role"] == "survivor"]
+
+    for lines in files:
+        read(workspace, lines.replace("|", ",Verdict|", 1).replace(",1", ",1,y").replace(",2", ",2,y"))
+    assert survivors() == [survivor]
+    read(workspace, "id_a,id_b,verdict|1,2,y")
+    withdraw(workspace, len(files) - 1)
+    assert survivors() == ["1"]
