@@ -36,6 +36,20 @@ class Server:
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         self.run("pg_ctl", action, "-w", "-m", "immediate", "-l", "log", "-o", options)
 
+    def offer_tls(self):
+        """Returns its self-signed certificate, which names 127.0.0.1 only."""
+        command = (
+            "openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=test"
+        )
+        names = "-addext", "subjectAltName=IP:127.0.0.1"
+        data = self.folder / "data"
+        subprocess.run(
+            [*command.split(), *names], check=True, user=self.account, cwd=data, capture_output=True
+        )
+        self.sql("postgres", "ALTER SYSTEM SET ssl = on")
+        self.control("restart")
+        return data / "server.crt"
+
     def address(self, database, user="owner"):
         return f"postgresql://{user}@127.0.0.1:{self.port}/{database}"
 

@@ -59,6 +59,7 @@ def seeds():
         PAIRS.decode().encode("utf-16"),
         workbook.getvalue(),
         parquet.getvalue(),
+        *((Path(__file__).parents[1] / f"data/padded.{kind}").read_bytes() for kind in ("xls", "ods")),
     ]
 
 

@@ -149,3 +149,19 @@ def test_another_computer_needs_verified_tls_and_no_password_is_shown():
     for weak in ("db.invalid/empi?sslmode=require", "localhost,db.invalid/empi?sslmode=disable"):
         with pytest.raises(Problem, match="verified TLS"):
             servers.connection_parameters(servers.server_access(f"postgresql://{weak}"))
+
+
+def test_a_distant_server_must_prove_who_it_is(server, monkeypatch):
+    """The tests' own server is treated as if it were on another computer."""
+    address = server.address(server.new_database())
+    monkeypatch.setattr(servers, "_is_local", lambda _: False)
+    with pytest.raises(Problem, match="does not support SSL"):
+        Workspace.create(address, PASSWORD)
+    trusting = f"{address}?sslrootcert={server.offer_tls()}"
+    for doubtful in (address, trusting.replace("127.0.0.1", "localhost")):
+        with pytest.raises(Problem, match="certificate"):
+            Workspace.create(doubtful, PASSWORD)
+    with Workspace.create(trusting, PASSWORD) as workspace:
+        assert load(workspace, numbered_pairs(3)).new == 3
+    with servers.connect(servers.server_access(trusting, PASSWORD)) as connection:
+        assert connection.pgconn.ssl_in_use
