@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ...core.wording import counted
 from .common import File, Json, ScaleName, print_figures, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
@@ -78,7 +79,8 @@ def blocking(
         print_json(found.as_json())
         return
     print(
-        f"{'Linkage' if found.mode == 'link' else 'Deduplication'}: {found.comparisons:,} comparisons",
+        f"{'Linkage' if found.mode == 'link' else 'Deduplication'}: "
+        f"{counted(found.comparisons, 'comparison')}",
         *found.notes,
         sep="\n",
         end="\n\n",

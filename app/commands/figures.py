@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...core.problems import Problem
+from ...core.wording import counted
 from .common import (
     Address,
     Json,
@@ -91,7 +92,7 @@ def export(workspace: Address, what: What, out: Out, full_ssn: FullSsn = False) 
 
     with opened(workspace) as source, progress_bar() as progress:
         rows = exporting.export(source, str(what), out, full_ssn, progress=progress)
-    say(f"Wrote {rows:,} rows to {out}. It is not encrypted.")
+    say(f"Wrote {counted(rows, 'row')} to {out}. It is not encrypted.")
 
 
 @commands.command()

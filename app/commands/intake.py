@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...core.problems import Problem, UnknownColumns
+from ...core.wording import counted
 from .common import Address, File, OriginName, ScaleName, opened, print_table, progress_bar, say
 
 if TYPE_CHECKING:
@@ -188,7 +189,7 @@ def facts(
         raise Problem("Give either a period, such as 2026-03, with its values, or --file.")
     with opened(workspace) as target:
         if file:
-            say(f"Entered the facts of {core.import_facts(target, file):,} periods.")
+            say(f"Entered the facts of {counted(core.import_facts(target, file), 'period')}.")
         elif period:
             span = core.period_named(target, period)
             if values:

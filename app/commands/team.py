@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...core.wording import counted
 from .common import PACKET_PASSPHRASE, Address, File, ask_secret, opened, print_table, progress_bar, say
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def create(
     with opened(workspace) as source:
         secret = ask_secret(PACKET_PASSPHRASE, "A passphrase for the packet", twice=True)
         made = create_packet(source, out, secret, reviewer, count, _selection(source, queue, period), overlap)
-    say(f"Wrote {made:,} pairs to {out}.")
+    say(f"Wrote {counted(made, 'pair')} to {out}.")
 
 
 @packet.command()

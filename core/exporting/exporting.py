@@ -12,6 +12,7 @@ from ..progress import Progress, silent
 from ..review.merging import Status
 from ..safety import audit
 from ..store.events import Kind
+from ..wording import counted
 from ..workspace import Workspace
 from . import tables, writing
 
@@ -61,7 +62,7 @@ def export(
             writing.write_workbook(
                 _reporting(parts, rows, 2_000, progress), draft, what.capitalize(), progress
             )
-        described = f"{what}, {rows:,} rows{', full SSNs' if full_ssn else ''}"
+        described = f"{what}, {counted(rows, 'row')}{', full SSNs' if full_ssn else ''}"
         workspace.record(Kind.EXPORT, {"what": described, "file": target.name})
     return rows
 

@@ -6,6 +6,7 @@ from ..problems import Cancelled, Problem
 from ..progress import Progress, between, silent
 from ..state.register import KINDS
 from ..store.events import BatchDigest
+from ..wording import counted
 from ..workspace import Workspace
 
 HEAD_DIGITS = 24  # of the chain's head, as reports print it
@@ -20,8 +21,8 @@ class Verification(NamedTuple):
         if self.faults:
             return " ".join((*self.faults, "Stop using this file, and restore a backup."))
         return (
-            f"The workspace is whole, and its log of {self.events:,} "
-            f"events is unbroken. Audit code: {self.head}"
+            f"The workspace is whole, and its log of {counted(self.events, 'event')} is unbroken. "
+            f"Audit code: {self.head}"
         )
 
 

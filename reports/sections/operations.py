@@ -68,7 +68,7 @@ def _breakdown(summary: Summary, field: str, sources: list[Source], named: bool)
             bars.append((name, *bar, confirmed))
     if rest := sources[MOST_ROWS:]:
         totals = count(sum(s.listed for s in rest)), count(sum(s.confirmed for s in rest))
-        rows.append([f"{len(rest):,} others", *totals, *[""] * (2 * any_rate)])
+        rows.append([counted(len(rest), "other"), *totals, *[""] * (2 * any_rate)])
     what = "Confirmed pairs for every 100 registrations" if rated else "Counts of confirmed pairs, not rates"
     note = what + ("." if rated else f": a busy {field} has more. A rate would take its registrations.")
     blocks: list[Block] = [

@@ -65,8 +65,9 @@ class SamplesPage(Page):
         elsewhere = [Text(f"Also sampled: {', '.join(dict.fromkeys(others))}.", "note")] * bool(others)
         pending = int(kpis.tally[self.origin.value, PENDING])
         most = reviews_without_scores(pending, self.margin.value() / 100)
-        effort = f" This margin takes up to about {most:,} reviews, and fewer if the scores are good." * (
-            pending > 0
+        effort = (
+            f" This margin takes up to about {counted(most, 'review')}, and fewer if the scores are good."
+            * (pending > 0)
         )
         none = [
             Text(
