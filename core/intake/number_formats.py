@@ -9,6 +9,8 @@ from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
+from ..progress import Progress
+
 Padded = tuple[int, int, str]  # a row and a column, counted from 0, and the pattern of zeros
 
 _STYLES = "xl/styles.xml"
@@ -16,18 +18,19 @@ _PLACE = re.compile(rb'\br="([A-Z]+)(\d+)"')
 _BLOCK = 1 << 22
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value"
+_PADDING_STYLE = re.compile(rb'min-integer-digits="(?![01]")|:embedded-text')
 _SHOWN_PADDED = re.compile(r"0\d+|\d+(-\d+)+")
 
 
-def padded_cells(path: Path, sheet: str) -> Iterator[Padded]:
+def padded_cells(path: Path, sheet: str, progress: Progress) -> Iterator[Padded]:
     if not zipfile.is_zipfile(path):
         yield from _in_xls(path, sheet)
         return
     with zipfile.ZipFile(path) as archive:
         if _STYLES in archive.namelist():
             yield from _in_xlsx(archive, sheet)
-        elif "content.xml" in archive.namelist():
-            yield from _in_ods(archive, sheet)
+        elif _has_padding_style(archive):
+            yield from _in_ods(archive, sheet, progress)
 
 
 def _pattern(code: str) -> str:
@@ -88,7 +91,16 @@ def _in_xls(path: Path, name: str) -> Iterator[Padded]:
                 )
 
 
-def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Iterator[Padded]:
+def _has_padding_style(archive: zipfile.ZipFile) -> bool:
+    """An ods file's styles are in a part of their own, or before its cells."""
+    for name in {"styles.xml", "content.xml"}.intersection(archive.namelist()):
+        with archive.open(name) as xml:
+            if _PADDING_STYLE.search(xml.read(_BLOCK)):
+                return True
+    return False
+
+
+def _in_ods(archive: zipfile.ZipFile, sheet: str, progress: Progress) -> Iterator[Padded]:
     """Here a cell holds its text as shown, beside its value."""
     row, found = 0, []
     with archive.open("content.xml") as xml:
@@ -107,6 +119,8 @@ def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Iterator[Padded]:
                         found.append((rows, columns, re.sub(r"\d", "0", shown)))
                     column = columns.stop
                 row = rows.stop
+                if row % 1000 == 0:
+                    progress("Reading the workbook's formats", 0)
                 element.clear()
 
 

@@ -48,7 +48,7 @@ def _read(path: Path, sheet: Any, progress: Progress) -> Sheet:
     top, (first_row, first_column) = _top(sheet.to_python(nrows=HEADER_WITHIN)), sheet.start or (0, 0)
     header = find_header(top)
     headings, start = top[header] if top else [], first_row + header + 1
-    padding = Padding(padded_cells(path, sheet.name), first_column, headings)
+    padding = Padding(padded_cells(path, sheet.name, progress), first_column, headings)
     parts: list[list[Texts]] = [[] for _ in headings]
     rows, done = islice(sheet.iter_rows(), start, None), start
     while some := list(islice(rows, _AT_ONCE)):
