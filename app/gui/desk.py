@@ -1,5 +1,6 @@
 """An open workspace as the pages see it."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from importlib import import_module
@@ -120,6 +121,9 @@ class Desk(QObject):
     ) -> Task:
         """Runs `job(workspace, *args)` in the worker. `done` is called once the window has what it logged."""
         access = self.workspace.access
+        # Logged a moment later, they would outdate what the worker keeps. A failure shows at the next tick.
+        with contextlib.suppress(Problem):
+            self._log_views()
 
         def finish(result: Any) -> None:
             self.follow()
@@ -135,11 +139,14 @@ class Desk(QObject):
     def _fail(self, problem: Problem) -> None:
         self.failed.emit(str(problem))
 
+    def _log_views(self) -> None:
+        if not self._reloading:
+            self.session.log_views()
+
     def _tick(self) -> None:
         try:
             self.follow()
-            if not self._reloading:
-                self.session.log_views()
+            self._log_views()
         except Problem as problem:
             self._unreachable = True
             self._fail(problem)

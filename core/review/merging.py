@@ -104,14 +104,18 @@ def survivors(workspace: Workspace, work: Worklist, records: Array) -> Array:
 def _retired_by_files(workspace: Workspace) -> Array:
     """A later file overrules an earlier. Within one, a survivor that is itself retired is retired."""
     state, seen = workspace.state, workspace.state.sightings
-    retired = np.zeros(len(state.records), bool)
-    for entry in state.imports:
-        if (side := entry.event.body.get("retired")) and not entry.withdrawn:
+    naming = [entry for entry in state.imports if entry.event.body.get("retired") and not entry.withdrawn]
+
+    def work_out() -> Array:
+        retired = np.zeros(len(state.records), bool)
+        for entry in naming:
             rows = slice(entry.first_sighting, entry.first_sighting + entry.sightings)
             a, b = (state.versions.record[shown[rows]] for shown in (seen.version_a, seen.version_b))
             retired[a] = retired[b] = False
-            retired[a if side == "a" else b] = True
-    return retired
+            retired[a if entry.event.body["retired"] == "a" else b] = True
+        return retired
+
+    return workspace.details.remembered(f"retired by {[entry.number for entry in naming]}", work_out)
 
 
 def choose_survivor(workspace: Workspace, record: int) -> None:

@@ -97,7 +97,7 @@ def measure(folder, pairs, shape, options):
             ("workbook import", ("import", other, book, "--ids", "shared")),
         ):
             found[name], found[f"{name}, peak GB"] = command(*args)
-    found |= script("library_speed.py", folder)
+    found |= script("library_speed.py", folder, workspace)
     found |= script("window_speed.py", "start", time.time())
     found |= script("window_speed.py", "launch", time.time(), workspace)
     found |= script("window_speed.py", "work", workspace, folder)

@@ -237,9 +237,6 @@ class Bench:
         for step in (self.reviewing, self.reporting, self.browsing, self.sampling, self.supervising):
             step()
         slowest("longest stall in any of these", self.stalls)
-        start = time.perf_counter()
-        self.wait(lambda: not self.window.runner.tasks)
-        tell("in the background: the rest of the warnings", time.perf_counter() - start)
 
 
 if __name__ == "__main__":
