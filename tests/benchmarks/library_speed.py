@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matchdesk.core import analysis
 from matchdesk.core.compare.index import CautionIndex
+from matchdesk.core.store.server import is_server
 from matchdesk.core.workspace import Workspace
 from speed import PASSPHRASE
 
@@ -24,7 +25,7 @@ calls = {
 for name, call in calls.items():
     print(f"{name}\t{timeit.timeit(call, number=1)}")
 
-with Workspace.open(address, PASSPHRASE) as workspace:
+with Workspace.open(address, "" if is_server(address) else PASSPHRASE) as workspace:
     # Under an edition of its own, so that the window still starts with no warning known.
     index, pairs = CautionIndex(workspace, b"benchmark"), np.arange(len(workspace.state.pairs))
     print(

@@ -150,7 +150,7 @@ def test_an_export_is_private_masked_inert_and_never_replaces_an_input(workspace
             export(workspace, "pairs", target)
     export(workspace, "pairs", tmp_path / "out.xlsx")
     assert sys.platform == "win32" or (tmp_path / "out.xlsx").stat().st_mode & 0o077 == 0
-    assert exported(workspace, "audit")[0]["detail"] == "pairs, 1 rows, out.xlsx"
+    assert exported(workspace, "audit")[0]["detail"] == "pairs, 1 row, out.xlsx"
 
 
 def test_a_new_passphrase_reaches_the_backups_and_ends_the_old_recovery_key(workspace):
