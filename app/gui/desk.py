@@ -3,7 +3,6 @@
 import contextlib
 import threading
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,10 +16,9 @@ from ...core.review.selecting import check_warnings
 from ...core.review.selection import Selection
 from ...core.review.session import Session
 from ...core.safety.upkeep import keep_up
-from ...core.store.access import Access
-from ...core.summary import standing
 from ...core.workspace import Workspace
 from ..worker import Job, Worker
+from .loading import load, prepare
 from .preferences import Preferences
 from .runner import Runner, Task
 
@@ -41,29 +39,6 @@ FOLLOW_EVERY = 1000  # milliseconds
 UPKEEP_EVERY = 120_000
 
 
-def load(access: Access, selection: Selection | None = None) -> Session:
-    """Called off the window's thread."""
-    workspace = Workspace(access)
-    try:
-        session = Session(workspace, selection)
-    except BaseException:
-        workspace.close()
-        raise
-    workspace.interactive = True
-    return session
-
-
-def _prepare(workspace: Workspace, period: Period) -> None:
-    """Off the window's thread, so that the first search or KPI does not wait for it."""
-    for library in ("scipy.sparse.csgraph", "scipy.special"):
-        import_module(library)
-    standing.standing_surplus(workspace, standing.standing_pairs(workspace, period))
-    standing.confirmed_duplicate_records(workspace, period)
-    workspace.state.patients()
-    workspace.prepare_lookups()
-    import_module(".pages.kpis", __package__)
-
-
 class Desk(QObject):
     changed = Signal()  # something in the log, from here or elsewhere
     reloaded = Signal()  # pairs came or went
@@ -79,7 +54,7 @@ class Desk(QObject):
         self._period: Period | None = None
         self._reloading = self._warnings_due = self._unreachable = False
         self._after_reload: list[Callable[[], object]] = []
-        self._preparing = threading.Thread(target=_prepare, args=(session.workspace, self.period))
+        self._preparing = threading.Thread(target=prepare, args=(session.workspace, self.period))
         soon = QTimer(self, singleShot=True, interval=200)
         self._timers = [soon, QTimer(self, interval=FOLLOW_EVERY), QTimer(self, interval=UPKEEP_EVERY)]
         for timer, action in zip(
@@ -190,7 +165,7 @@ class Desk(QObject):
             if selection.caution:
                 worker.call(access, check_warnings, selection, on_progress=progress)
             session = load(access, selection)
-            _prepare(session.workspace, period)
+            prepare(session.workspace, period)
             return session
 
         def give_up(problem: Problem) -> None:

@@ -35,7 +35,7 @@ def check_secret(access: Access, secret: str) -> bool:
 
 def _enter(access: Access) -> Any:
     from ...core.store.events import Kind
-    from .desk import load
+    from .loading import load
 
     session = load(access)
     session.workspace.record(Kind.OPEN, {"through": "window"})

@@ -7,13 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QProgressBar, QStackedWidget
 
 from ...core.files import is_workspace
 from ...core.problems import Cancelled, Problem, WrongPassphrase
 from . import menus
+from .collecting import Collector
 from .dialogs.form import Form
 from .locking import DEFAULT_MINUTES, IdleWatch, LockScreen
 from .opening import Opener, check_secret
@@ -29,8 +30,11 @@ if TYPE_CHECKING:
 
 
 class Window(QMainWindow):
+    _loaded = Signal()
+
     def __init__(self) -> None:
         super().__init__()
+        self._collector = Collector(self)
         self.preferences = Preferences.load()
         apply_theme(self.preferences)
         self.runner, self.opener = Runner(self), Opener(self)
@@ -64,8 +68,16 @@ class Window(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1340, 800)))
         self._show_start()
         # The libraries load while the passphrase is being typed.
-        self._loading = threading.Thread(target=import_module, args=(".shell", __package__))
+        self._loading = threading.Thread(target=self._load_libraries)
+        self._loaded.connect(self._load_pages, Qt.ConnectionType.QueuedConnection)
         QTimer.singleShot(0, self, self._loading.start)
+
+    def _load_libraries(self) -> None:
+        import_module(".loading", __package__)
+        self._loaded.emit()
+
+    def _load_pages(self) -> None:
+        import_module(".shell", __package__)
 
     def _build_status_bar(self) -> None:
         self._stage, self._bar = (
@@ -256,4 +268,5 @@ class Window(QMainWindow):
         self.runner.stop()
         if self._loading.is_alive():
             self._loading.join()
+        self._collector.retire()
         event.accept()

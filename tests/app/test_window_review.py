@@ -1,3 +1,6 @@
+import gc
+import threading
+
 import pytest
 from matchdesk.core.model import Verdict
 from matchdesk.core.problems import Problem
@@ -205,3 +208,19 @@ def test_closing_asks_before_it_cancels_a_report(workspace, user, tmp_path):
     assert not user.window.close() and "writing the report" in user.dialog.about.text()
     user.click("Wait", user.dialog)
     assert (tmp_path / "r.pdf").exists() and user.window.close()
+
+
+def test_garbage_is_collected_on_the_windows_thread_only(user):
+    class Cycle:
+        def __init__(self):
+            self.own = self
+
+        def __del__(self):
+            threads.add(threading.current_thread())
+
+    threads = set()
+    litterer = threading.Thread(target=lambda: [Cycle() and None for _ in range(3 * gc.get_threshold()[0])])
+    litterer.start()
+    litterer.join()
+    user.settle(lambda: threads)
+    assert threads == {threading.main_thread()}
