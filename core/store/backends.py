@@ -2,7 +2,7 @@
 
 import contextlib
 import getpass
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import create_engine, func, select
@@ -112,6 +112,17 @@ class ServerStore(Store):
             hide_parameters=True,
         )
         super().__init__(engine, access.name)
+
+    def _rows(self, query: Any, **parameters: Any) -> Sequence[Any]:
+        """With no BEGIN and COMMIT, which would make three trips over the network of one."""
+        with self._transaction() as connection:
+            driver: Any = connection.connection.driver_connection
+            driver.autocommit = True
+            try:
+                return connection.execute(query, parameters).all()
+            finally:
+                if not driver.closed:
+                    driver.autocommit = False
 
     def account(self) -> str:
         return self._rows(select(func.session_user()))[0][0]

@@ -36,6 +36,9 @@ def upgrade() -> None:
         sa.Column("pieces", sa.Integer, nullable=False),
         sa.Column("data", sa.LargeBinary, nullable=False),
     )
+    if op.get_context().dialect.name == "postgresql":
+        for table in ("batches", "caches"):  # or the server would try to compress them a second time
+            op.execute(f"ALTER TABLE {table} ALTER data SET STORAGE EXTERNAL")
     _forbid_changes()
 
 
