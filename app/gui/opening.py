@@ -167,17 +167,23 @@ class Opener:
     def change_passphrase(self, access: cipher.FileAccess) -> None:
         from ...core.safety.passphrases import change_passphrase
 
+        window = self._window
+
         def change(old: str, new: str) -> None:
             if not cipher.opens(access, old):
                 raise WrongPassphrase("That is not the present passphrase. Try again.")
+            draft = window.shell.review.draft() if window.shell else None
+
+            def reopened(changed: cipher.FileAccess) -> None:
+                if window.shell:
+                    window.shell.review.resume(draft)
+                dialogs.RecoveryDialog(window, changed, news=_CHANGED).open()
+
             self._while_closed(
-                "Changing the passphrase",
-                access,
-                lambda: change_passphrase(access, new),
-                lambda changed: dialogs.RecoveryDialog(self._window, changed, news=_CHANGED).open(),
+                "Changing the passphrase", access, lambda: change_passphrase(access, new), reopened
             )
 
-        dialogs.ChangePassphraseDialog(self._window, change).open()
+        dialogs.ChangePassphraseDialog(window, change).open()
 
     def choose_restore(self) -> None:
         """Needs no open workspace, since a damaged one may not open."""

@@ -35,9 +35,10 @@ class Shell(QWidget):
         super().__init__()
         self.desk = desk
         self.names: list[PageName] = list(IN_A_PACKET if desk.workspace.packet else PAGES)
-        self.pages: dict[str, Page] = {"Review": ReviewPage(desk)}
+        self.review = ReviewPage(desk)
+        self.pages: dict[str, Page] = {"Review": self.review}
         self.stack, self.list = QStackedWidget(), PageList("Pages", [*self.names])
-        self.stack.addWidget(self.pages["Review"])
+        self.stack.addWidget(self.review)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setCurrentRow(0)
         self.list.currentTextChanged.connect(guarded(self, self._browse, 1))

@@ -1,6 +1,8 @@
 """A table as CSV or as a workbook, with users' text kept as text."""
 
+import io
 import tempfile
+import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,8 +11,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..arrays import Table, in_parallel, pc, texts, whole
-from ..problems import Problem
-from ..progress import Progress
+from ..problems import Cancelled, Problem
+from ..progress import Progress, silent
 
 SUFFIXES = (".csv", ".xlsx")
 SHEET_ROWS = 1_048_575
@@ -58,21 +60,42 @@ def new_workbook(file: Any, **options: Any) -> Any:
     return xlsxwriter.Workbook(file, as_written | options)
 
 
+class _Cancellable(io.BufferedWriter):
+    """The workbook writer compresses in one call, so its writes are the only chance to stop it."""
+
+    def __init__(self, path: Path, progress: Progress) -> None:
+        super().__init__(io.FileIO(path, "w"))
+        self._progress = progress
+
+    def write(self, data: Any, /) -> int:
+        try:
+            self._progress("Compressing the workbook", 1)
+        except Cancelled:
+            self._progress = silent  # the archive has still to close
+            raise
+        return super().write(data)
+
+
 def write_workbook(parts: Iterable[Table], path: Path, title: str, progress: Progress) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     # Rows spill into a private folder beside the export: in memory they would take gigabytes, and the
     # system's temporary folder is no place for patients.
-    with path.open("wb") as file, tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name) as spill:
+    with (
+        _Cancellable(path, progress) as file,
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name) as spill,
+    ):
         book = new_workbook(file, constant_memory=True, tmpdir=spill, use_zip64=True)
         sheet = book.add_worksheet(title)
         with sheet.row_data_fh:  # or, after cancelling, Windows could not remove the folder
             _write_rows(book, sheet, parts)
-            progress("Compressing the workbook", 1)
             try:
                 book.close()
             except FileCreateError as error:
                 raise error.args[0] from None
+            except Cancelled as error:
+                traceback.clear_frames(error.__traceback__)  # closes the archive while its file is open
+                raise
 
 
 def _write_rows(book: Any, sheet: Any, parts: Iterable[Table]) -> None:

@@ -36,7 +36,7 @@ class Driver:
 
     @property
     def review(self):
-        return self.window.shell.pages["Review"]
+        return self.window.shell.review
 
     @property
     def dialog(self):

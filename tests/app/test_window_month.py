@@ -288,6 +288,7 @@ def test_locking_changing_the_passphrase_and_restoring(workspace, user, monkeypa
     user.keys("tttt\n")
     assert user.window.locked and not user.review.isVisible() and counts(user.workspace)["TP"] == 1
     user.keys(PASSPHRASE + "\n")
+    user.qtbot.keyClicks(user.review.note, "Rang the clinic")
     user.menu("Change the passphrase")
     user.qtbot.keyClicks(user.dialog.old, PASSPHRASE)
     user.new_secret(SECRET)
@@ -296,6 +297,7 @@ def test_locking_changing_the_passphrase_and_restoring(workspace, user, monkeypa
     with Workspace.open(backups_of(path)[-1].path, user.dialog.key.text()) as backup:
         assert counts(backup)["TEM"] == 3
     user.click("Done", user.dialog)
+    assert (user.review.view.pair, user.review.note.text()) == (1, "Rang the clinic")
     user.menu("Restore a backup")
     user.dialog.backup.setCurrentIndex(user.dialog.backup.count() - 1)
     user.qtbot.keyClicks(user.dialog.secret, SECRET)

@@ -113,6 +113,15 @@ class ReviewPage(ReviewLayout):
         self.setFocusProxy(self.comparison) if view else self.setFocusProxy(None)  # type: ignore[arg-type]
         self._show_progress()
 
+    def draft(self) -> tuple[list[int], str, str] | None:
+        """A reason and a note that have no verdict yet, with the records that they are about."""
+        return (self.view.saw, self.reason.value, self.note.text()) if self.view else None
+
+    def resume(self, draft: tuple[list[int], str, str] | None) -> None:
+        if draft and self.view and self.view.saw == draft[0]:
+            self.reason.choose(draft[1])
+            self.note.setText(draft[2])
+
     def _step(self, move: Callable[[], object], told: str) -> None:
         move()
         self.refresh()
