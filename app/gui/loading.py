@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from ...core.period import Period
+from ...core.review.groups import prepare_surroundings
 from ...core.review.selection import Selection
 from ...core.review.session import Session
 from ...core.store.access import Access
@@ -30,4 +31,5 @@ def prepare(workspace: Workspace, period: Period) -> None:
     standing.standing_surplus(workspace, standing.standing_pairs(workspace, period))
     standing.confirmed_duplicate_records(workspace, period)
     workspace.state.patients()
+    prepare_surroundings(workspace.state)
     workspace.prepare_lookups()

@@ -1,12 +1,14 @@
 """How a pair sits among the other pairs that touch its records."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, ascending_set
 from ..clock import NEVER
 from ..model import Origin, Verdict
+from ..state.graph import Links
 from ..state.state import State
 
 SPRAWLING = 100  # pairs in one cluster
@@ -32,45 +34,49 @@ def contradicted(state: State) -> Array:
     return found
 
 
-def _among(records: Array, found: Array) -> Array:
-    """np.isin for a sorted `found`, at a tenth of its fixed cost."""
-    return found.take(np.searchsorted(found, records), mode="clip") == records
+def prepare_surroundings(state: State) -> None:
+    """For the clusters whose links take long enough to notice."""
+    for cluster in np.flatnonzero(np.bincount(state.pairs.cluster) > 50_000).tolist():
+        state.links(cluster)
 
 
-def _reach(start: int, a: Array, b: Array) -> Array:
-    found = np.array([start], a.dtype)
-    while (near := _among(a, found) | _among(b, found)).any():
-        found = np.sort(np.concatenate((found, a[near], b[near])))
-        a, b = a[~near], b[~near]
-    return found
+def _reach(state: State, links: Links, start: Array, joins: Callable[[Array], Array]) -> tuple[Array, Array]:
+    """A mask of the records that chosen pairs join to `start`, and the false pairs that touch them."""
+    pairs, found, edge, false = state.pairs, np.zeros(len(state.records), bool), start, []
+    while len(edge):
+        found[edge] = True
+        near = links.touching(edge)
+        false.append(near[pairs.verdict[near] == int(Verdict.FALSE)])
+        near = near[joins(near)]
+        ends = np.concatenate((pairs.a[near], pairs.b[near]))
+        edge = ascending_set(ends[~found[ends]])
+    return found, np.concatenate(false)
 
 
 def surroundings(state: State, pair: int) -> Surroundings:
-    pairs = state.pairs
-    others = pairs.rows_with("cluster", int(pairs.cluster[pair]))
-    if len(others) == 1:
-        return Surroundings([], False, None, False)
-    others = others[pairs.origin[others] != int(Origin.WITHDRAWN)]
-    x, y = int(pairs.a[pair]), int(pairs.b[pair])
-    a, b = pairs.a[others], pairs.b[others]
-    touching = others[((a == x) | (a == y) | (b == x) | (b == y)) & (others != pair)]
+    """Takes time by the size of the pair's own group, however large its cluster."""
+    pairs, links = state.pairs, state.links(int(state.pairs.cluster[pair]))
+    x, y = pairs.a[pair : pair + 1], pairs.b[pair : pair + 1]
+    touching = links.touching(np.concatenate((x, y)))
+    touching = np.sort(touching[touching != pair])
     if not pairs.looped[pair] or not pairs.verdict[touching].any():
         return Surroundings(touching.tolist(), False, None, False)
 
-    verdict = pairs.verdict[others]
-    true = (verdict == int(Verdict.TRUE)) & (pairs.origin[others] != int(Origin.LINKED))
-    false = np.flatnonzero(verdict == int(Verdict.FALSE))
-    person = _reach(x, a[true], b[true])
-    joined = y in person
-    contradiction = joined and bool((_among(a[false], person) & _among(b[false], person)).any())
-    merged = (pairs.merged[others] != NEVER) & ~pairs.relisted[others] & (others != pair)
+    def true(rows: Array) -> Array:
+        return (pairs.verdict[rows] == int(Verdict.TRUE)) & (pairs.origin[rows] != int(Origin.LINKED))
+
+    def merged(rows: Array) -> Array:
+        return (pairs.merged[rows] != NEVER) & ~pairs.relisted[rows] & (rows != pair)
+
+    person, false = _reach(state, links, x, true)
+    joined = bool(person[y].all())
+    contradiction = joined and bool((person[pairs.a[false]] & person[pairs.b[false]]).any())
     apart = None
-    if merged.any():
-        left, right = _reach(x, a[merged], b[merged]), _reach(y, a[merged], b[merged])
-        across = _among(a[false], left) & _among(b[false], right) | _among(a[false], right) & _among(
-            b[false], left
-        )
-        apart = next((other for other in others[false[across]].tolist() if other != pair), None)
+    if merged(touching).any():
+        (left, false), (right, _) = _reach(state, links, x, merged), _reach(state, links, y, merged)
+        a, b = pairs.a[false], pairs.b[false]
+        across = (left[a] & right[b] | right[a] & left[b]) & (false != pair)
+        apart = min(false[across].tolist(), default=None)
     return Surroundings(
         touching.tolist(), contradiction, apart, joined and pairs.verdict[pair] == Verdict.NONE
     )

@@ -44,16 +44,13 @@ class Columns:
         self._rows = end
 
     def rows_with(self, name: str, value: int) -> Array:
-        """Asked again, it searches only the rows added since. Call `forget` when the column changes."""
+        """For a column that never changes. Asked again, it searches only the rows added since."""
         rows, searched = self._found.pop((name, value), (np.zeros(0, int), 0))
         rows = np.append(rows, searched + np.flatnonzero(getattr(self, name)[searched:] == value))
         self._found[name, value] = rows, self._rows
         if len(self._found) > _REMEMBERED:
             del self._found[next(iter(self._found))]
         return rows
-
-    def forget(self) -> None:
-        self._found = {}
 
     def arrays(self) -> dict[str, Array]:
         return {name: getattr(self, name) for name in self._defaults}

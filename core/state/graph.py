@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, highest
+from ..arrays import Array, highest, ordered_by
+from ..model import Origin
 from .tables import Pairs
 
 
@@ -38,7 +39,23 @@ def find_clusters(pairs: Pairs, records: int) -> None:
     pairs.cluster[:] = cluster[pairs.a]
     looped = np.bincount(pairs.cluster, minlength=count) >= np.bincount(cluster, minlength=count)
     pairs.looped[:] = looped[pairs.cluster]
-    pairs.forget()
+
+
+class Links:
+    """One cluster's pairs, by record. A linker's weak pairs can chain most of a file into one cluster."""
+
+    def __init__(self, pairs: Pairs, cluster: int) -> None:
+        rows = np.flatnonzero(pairs.cluster == cluster)
+        rows = rows[pairs.origin[rows] != int(Origin.WITHDRAWN)]
+        ends = np.concatenate((pairs.a[rows], pairs.b[rows]))
+        order = ordered_by(ends, np.arange(len(ends)))
+        self._ends, self._rows = ends[order], np.concatenate((rows, rows))[order]
+
+    def touching(self, records: Array) -> Array:
+        """A pair of two of these records comes twice."""
+        stop = self._ends.searchsorted(records, "right")
+        counts = stop - self._ends.searchsorted(records)
+        return self._rows[(stop - counts.cumsum()).repeat(counts) + np.arange(counts.sum())]
 
 
 def _in_changed_clusters(pairs: Pairs, now: Array, before: Array) -> Array:

@@ -27,8 +27,12 @@ class State:
         self.words = {"": 0, TEST_PATIENT: 1}  # reviewers and reasons, by number
         self.people: dict[str, str] = {}  # accounts, and the person behind each
         self.imports: list[Import] = []
+        self._forget_graphs()
+
+    def _forget_graphs(self) -> None:
         self._surpluses: dict[str, graph.Surplus] = {}
         self._leaders: graph.Leaders | None = None
+        self._links: dict[int, graph.Links] = {}
 
     def tables(self) -> dict[str, Columns]:
         return {name: table for name, table in vars(self).items() if isinstance(table, Columns)}
@@ -37,7 +41,7 @@ class State:
         twin = copy.copy(self)
         vars(twin).update({name: table.copy() for name, table in self.tables().items()})
         twin.words, twin.imports = dict(self.words), list(self.imports)
-        twin._surpluses, twin._leaders = {}, None
+        twin._forget_graphs()
         return twin
 
     def word_number(self, word: str) -> int:
@@ -65,6 +69,11 @@ class State:
         """For each record, a number shared by all that true matches join."""
         self._leaders = self._leaders or graph.Leaders(self.pairs, len(self.records))
         return self._leaders.of(self.pairs.confirmed())
+
+    def links(self, cluster: int) -> graph.Links:
+        if cluster not in self._links:
+            self._links[cluster] = graph.Links(self.pairs, cluster)
+        return self._links[cluster]
 
     def shown_versions(self, pair: int) -> list[int]:
         return [int(self.records.version[side[pair]]) for side in (self.pairs.a, self.pairs.b)]
@@ -149,7 +158,7 @@ class State:
         sightings.date_pairs(self.pairs, self.sightings, live)
         sightings.choose_versions(self.records, self.versions, self.sightings, live)
         graph.find_clusters(self.pairs, len(self.records))
-        self._surpluses, self._leaders = {}, None
+        self._forget_graphs()
         self._close()
         from_file = self.decisions.batch != IN_PROGRAM
         self.decisions.live[from_file] = self._live_batches()[self.decisions.batch[from_file]]

@@ -8,6 +8,7 @@ import pyarrow.csv
 SHAPES = {
     "typical": {},
     "large-groups": {"group": 40},
+    "one-cluster": {"chained": True},
     "no-scores": {"scores": False},
     "all-decided": {"decided": 1.0},
     "none-decided": {"decided": 0.0},
@@ -60,7 +61,7 @@ def records(person, rng):
     }
 
 
-def write_pairs(path, count, seed, group=2, scores=True, decided=0.6):
+def write_pairs(path, count, seed, group=2, scores=True, decided=0.6, chained=False):
     """24 months of pairs among twice as many records. A tenth are in triangles, unless `group` is larger."""
     rng = np.random.default_rng(seed)
     left, right = 2 * np.arange(count), 2 * np.arange(count) + 1
@@ -71,8 +72,12 @@ def write_pairs(path, count, seed, group=2, scores=True, decided=0.6):
     else:
         corner = np.arange(0, count - 2, 30)
         left[corner + 1], left[corner + 2], right[corner + 2] = right[corner], left[corner], right[corner + 1]
-    people = records(np.arange(2 * count) // group, rng)
     true = rng.random(count) < 0.7
+    if chained:  # as by a linker with no threshold, whose weak pairs join nearly everyone
+        true = np.arange(count) < count // 5
+        left[~true] = rng.integers(0, count // 2, np.count_nonzero(~true))
+        right[~true] = (left[~true] + rng.integers(2, count // 4, np.count_nonzero(~true))) % (count // 2)
+    people = records(np.arange(2 * count) // group, rng)
     columns = {"date": _days(rng.integers(20_089, 20_819, count))}
     if scores:
         columns["probability"] = np.where(true, rng.beta(5, 2, count), rng.beta(2, 4, count)).round(6)

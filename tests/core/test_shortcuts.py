@@ -4,19 +4,22 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matchdesk.core.clock import NEVER
 from matchdesk.core.compare import index
 from matchdesk.core.compare.warnings import Caution
 from matchdesk.core.exporting.exporting import export
 from matchdesk.core.importing.importing import withdraw
-from matchdesk.core.model import Verdict
+from matchdesk.core.model import Origin, Verdict
 from matchdesk.core.problems import Cancelled
 from matchdesk.core.review import merging
 from matchdesk.core.review.deciding import decide
+from matchdesk.core.review.groups import surroundings
 from matchdesk.core.review.ordering import queue, table_rows
 from matchdesk.core.review.selecting import check_warnings, warnings_known
 from matchdesk.core.review.selection import Selection
 from matchdesk.core.safety.audit import entries
 from matchdesk.core.state import graph
+from matchdesk.core.state.state import State
 from matchdesk.core.state.tables import Pairs
 from matchdesk.core.store import batches
 from matchdesk.core.workspace import Workspace
@@ -45,6 +48,49 @@ def test_groups_follow_any_run_of_changes(edges, random):
             expected = [low if leader == high else leader for leader in expected]
         assert leaders.of(chosen).tolist() == expected
         assert surplus.of(chosen) == 12 - len(set(expected))
+
+
+def joined_to(record, edges):
+    group = {record}
+    while more := {end for edge in edges if group & set(edge) for end in edge} - group:
+        group |= more
+    return group
+
+
+@given(links, st.randoms(use_true_random=False))
+def test_a_pairs_surroundings_are_those_of_the_whole_graph(edges, random):
+    state, verdicts = State(False), [Verdict.NONE, Verdict.TRUE, Verdict.TRUE, Verdict.FALSE]
+    verdict = {edge: random.choice(verdicts) for edge in edges}
+    origin = {
+        edge: random.choice([*[Origin.ALGORITHM] * 4, Origin.LINKED, Origin.WITHDRAWN]) for edge in edges
+    }
+    merged = {edge: random.random() < 0.3 for edge in edges}
+    state.records.extend(12)
+    state.pairs.extend(
+        len(edges),
+        **dict(zip("ab", zip(*edges, strict=True), strict=True)),
+        verdict=list(verdict.values()),
+        origin=list(origin.values()),
+        merged=np.where(list(merged.values()), 1, NEVER),
+    )
+    graph.find_clusters(state.pairs, 12)
+    present = [edge for edge in edges if origin[edge] != Origin.WITHDRAWN]
+    true = [edge for edge in present if verdict[edge] == Verdict.TRUE and origin[edge] != Origin.LINKED]
+    false = [edge for edge in present if verdict[edge] == Verdict.FALSE]
+    for x, y in present:
+        others = [edge for edge in present if edge != (x, y)]
+        touching = [edge for edge in others if {x, y} & set(edge)]
+        found = surroundings(state, edges.index((x, y)))
+        assert found.touching == [edges.index(edge) for edge in touching]
+        person = joined_to(x, true)
+        assert found.contradiction == (y in person and any(person >= set(edge) for edge in false))
+        assert found.implied_true == (y in person and not verdict[x, y])
+        left, right = (joined_to(end, [edge for edge in others if merged[edge]]) for end in (x, y))
+        apart = [
+            e for e in false if e != (x, y) and left & set(e) and right & set(e) and left | right >= set(e)
+        ]
+        if any(verdict[edge] for edge in touching):
+            assert found.judged_apart == (edges.index(apart[0]) if apart else None)
 
 
 def test_the_queue_is_by_score_with_groups_together(workspace):
@@ -135,9 +181,13 @@ def test_the_audit_trail_in_pages_is_the_whole_trail(workspace):
         assert paged == entries(workspace, "", text) and len(paged) == count
 
 
-def test_a_cancelled_workbook_leaves_nothing_behind(workspace, tmp_path):
+@pytest.mark.parametrize(("step", "calls"), [("Exporting", 3), ("Compressing", 1), ("Compressing", 20)])
+def test_a_cancelled_workbook_leaves_nothing_behind(workspace, tmp_path, step, calls):
+    stages = []
+
     def stop(stage, share):
-        if share:
+        stages.append(stage.split()[0])
+        if stages.count(step) >= calls:
             raise Cancelled
 
     load(workspace, numbered_pairs(2500))
