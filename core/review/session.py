@@ -116,6 +116,12 @@ class Session:
         return self._place
 
     @property
+    def upcoming(self) -> int | None:
+        """The queue's next pair, which someone else may yet take."""
+        place = self._place + self.in_turn
+        return int(self._queue[place]) if place < len(self._queue) else None
+
+    @property
     def can_go_back(self) -> bool:
         return bool(self._behind)
 

@@ -2,11 +2,14 @@ import gc
 import threading
 
 import pytest
+from matchdesk.app.gui.pages import review
 from matchdesk.core.model import Verdict
 from matchdesk.core.problems import Problem
 from matchdesk.core.review.deciding import decide
 from matchdesk.core.review.selection import Selection
+from matchdesk.core.review.view import view_of
 from matchdesk.core.safety.audit import entries
+from matchdesk.core.store.events import Kind
 from matchdesk.reports.publishing import write_report
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
@@ -186,6 +189,20 @@ def test_no_verdict_lands_on_what_is_not_on_screen(workspace, user):
     user.review.view = stale
     user.click("True match")
     assert "not saved" in user.review.message.text() and counts(user.workspace)["TP"] == 0
+
+
+def test_the_next_pair_is_read_ahead_but_not_logged_as_seen(workspace, user, monkeypatch):
+    load(workspace, numbered_pairs(3))
+    read = []
+    monkeypatch.setattr(
+        review, "view_of", lambda w, pair, *rest: read.append(pair) or view_of(w, pair, *rest)
+    )
+    user.open(workspace.access.path)
+    user.settle(lambda: 1 in read)
+    assert user.review.view.pair == 0 and 2 not in read
+    user.window.close_workspace()
+    workspace.catch_up()
+    assert [event.kind for event in workspace.store.events_after(0)].count(Kind.VIEW) == 1
 
 
 def test_a_queue_chosen_while_the_pairs_load_again_is_kept(workspace, user):

@@ -9,6 +9,7 @@ from speed import MONTH
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SECRET = "a packet's phrase"
+KEYS_APART = 0.05  # seconds
 
 
 def tell(name, value):
@@ -48,6 +49,10 @@ class Bench:
     def busy(self):
         return any(not task.gives_way for task in self.window.runner.tasks)
 
+    def pause(self, seconds):
+        end = time.time() + seconds
+        self.wait(lambda: time.time() > end)
+
     def idle(self, seconds=0):
         end = time.time() + seconds
         return self.wait(lambda: not self.busy and time.time() > end)
@@ -76,7 +81,7 @@ class Bench:
         before = self.desk.session.tally.total()
         while more(times) and page.view:
             times.append(self.timed(lambda: QTest.keyClick(page.comparison, "f")))
-            time.sleep(0.01)
+            self.pause(KEYS_APART)
         assert self.desk.session.tally.total() - before == len(times)
         tell(f"decision, median{name}", np.median(times))
         tell(f"decision, 99th percentile{name}", np.quantile(times, 0.99))

@@ -1,9 +1,11 @@
 """Where a reviewer spends the day."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton
 
@@ -57,6 +59,8 @@ class ReviewPage(ReviewLayout):
             "confirm": self._confirm,
             "escape": lambda: self._tell(""),
         }
+        self._pause = QTimer(self, singleShot=True, interval=20)  # long enough for the pair to be painted
+        self._pause.timeout.connect(self._read_ahead)
         self._restyle()
         desk.restyled.connect(self._restyle)
         desk.reloaded.connect(self._restyle)
@@ -108,10 +112,17 @@ class ReviewPage(ReviewLayout):
             self.comparison.show_pair(view.a, view.b, view.differences)
             self.context.setHtml(context_html(view, session.workspace.zone, self.desk.preferences.hide_score))
             session.seen()
+            self._pause.start()
         else:
             self.stack.setCurrentIndex(self.stack.addWidget(nothing_to_review(self, self.desk, self.start)))
         self.setFocusProxy(self.comparison) if view else self.setFocusProxy(None)  # type: ignore[arg-type]
         self._show_progress()
+
+    def _read_ahead(self) -> None:
+        """While the reviewer reads, so that the next key press finds its records in memory."""
+        if self.isVisible() and (pair := self.desk.session.upcoming) is not None:
+            with contextlib.suppress(Problem):  # it will show when that pair's turn comes
+                view_of(self.desk.workspace, pair)
 
     def draft(self) -> tuple[list[int], str, str] | None:
         """A reason and a note that have no verdict yet, with the records that they are about."""
