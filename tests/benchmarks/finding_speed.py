@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from speed import PASSPHRASE, process
+from speed import PASSPHRASE, command
 from synthetic import records
 
 if __name__ == "__main__":
@@ -23,9 +23,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         file, workspace, out = (Path(folder, name) for name in ("extract.csv", "w.matchdesk", "found.csv"))
         extract.to_csv(file, index=False)
-        process("-m", "matchdesk.app", "init", workspace)
-        seconds, peak = process("-m", "matchdesk.app", "find", workspace, file)
-        process("-m", "matchdesk.app", "export", workspace, "pairs", "--out", out)
+        command("init", workspace)
+        seconds, peak = command("find", workspace, file)
+        command("export", workspace, "pairs", "--out", out)
         found, owner = pd.read_csv(out, dtype=str, usecols=["id_a", "id_b"]), pd.Series(person, extract["id"])
     true = (owner[found["id_a"]].to_numpy() == owner[found["id_b"]].to_numpy()).sum()
     print(
