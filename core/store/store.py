@@ -179,8 +179,10 @@ class Store:
     def first_broken_link(self, progress: Progress) -> int | None:
         previous_hash, seq, names = "", 0, log.columns.keys()
         last = self._rows(select(func.max(log.c.seq)))[0][0]
-        while rows := self._rows(select(log).where(log.c.seq > seq).order_by(log.c.seq).limit(10_000)):
-            progress("Checking the log", seq / last)
+        page = select(log).order_by(log.c.seq).limit(10_000)
+        # The first page has no lower bound, or a row numbered below 1 would go unseen.
+        while rows := self._rows(page.where(log.c.seq > seq) if seq else page):
+            progress("Checking the log", seq / max(last, 1))
             for row in (dict(zip(names, values, strict=True)) for values in rows):
                 seq += 1
                 if row["seq"] != seq or row["hash"] != chained(previous_hash, row):

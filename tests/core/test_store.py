@@ -51,6 +51,13 @@ def test_the_log_cannot_be_changed(workspace):
             sql(workspace, statement)
 
 
+@pytest.mark.parametrize("seq", [0, -5])
+def test_an_event_slipped_in_before_the_first_is_found(workspace, seq):
+    copied = "kind, at, actor, body, hash"
+    sql(workspace, f"INSERT INTO log (seq, id, {copied}) SELECT {seq}, 'x', {copied} FROM log WHERE seq = 1")
+    assert verify(workspace).faults == ["The log was changed or cut at event 1."]
+
+
 def test_undo_appends(workspace):
     load(workspace, numbered_pairs(2))
     made = decide(workspace, 1, Verdict.TRUE, "Entry error", "Seen in the chart")
