@@ -14,6 +14,7 @@ from .metrics.figure import Estimate
 from .model import Origin, Verdict
 from .period import Period
 from .problems import Problem
+from .state.tables import Pairs
 from .store.blobs import pack
 from .store.events import Event, Kind
 from .workspace import Workspace
@@ -87,10 +88,12 @@ class Sample:
     def drawn(self) -> Array:
         return np.concatenate([listed[:most] for listed, most in zip(self._lists, self._reach, strict=True)])
 
+    def _in_scope(self, pairs: Pairs) -> Array:
+        return pairs.within(self.period) & pairs.of(self.origin)
+
     @cached_property
     def _belongs(self) -> Array:
-        pairs = self.workspace.state.pairs
-        return pairs.within(self.period) & pairs.of(self.origin)
+        return self._in_scope(self.workspace.state.pairs)
 
     @cached_property
     def _open(self) -> Array:
@@ -119,7 +122,7 @@ class Sample:
     @property
     def awaiting(self) -> Array:
         drawn = self.workspace.state.pairs.taken(self.drawn)
-        return self.drawn[drawn.pending() & drawn.within(self.period) & drawn.of(self.origin)]
+        return self.drawn[drawn.pending() & self._in_scope(drawn)]
 
     def _strata(self, verdict: Verdict) -> tuple[Array, Array, Array]:
         """By stratum: the reviewed with this verdict, all the reviewed, and the unreviewed."""

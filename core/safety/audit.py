@@ -57,7 +57,8 @@ def _merged(workspace: Workspace, event: Event, wanted: str) -> str:
     """Its first ids, with any that are being looked for in front."""
     ids = workspace.details.column("id").take(np.ravel(event.body["saw"])).unique()
     found = pc.match_substring(ids, wanted, ignore_case=True)
-    named = listed(pa.concat_arrays([ids.filter(found), ids.filter(pc.invert(found))]).to_pylist(), _MOST_IDS)
+    first = pa.concat_arrays([ids.filter(found), ids.filter(pc.invert(found))])[:_MOST_IDS]
+    named = listed(first.to_pylist(), among=len(ids))
     return f"{counted(len(event.body['saw']), 'pair')}, on {day_text(event.body['day'])}: {named}"
 
 

@@ -213,7 +213,7 @@ class ImportDialog(Form):
 
     def _name_unknown_columns(self) -> None:
         others = [heading for heading in self.preview.samples if heading not in self.preview.columns.values()]
-        named = listed(others, most=5)
+        named = listed(others[:5], among=len(others))
         self.unknown.setText(
             f"Not recognized, and shown as they are: {named}. Say what they hold under Columns and rows."
         )
